@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(twinrack VERSION 0.1.0 LANGUAGES CXX)
+
+option(TWINRACK_GUI "Build twinrack-gui" ON)
+include(CTest)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# No fused multiply-add: a run gives the same bytes on every processor.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers -ffp-contract=off)
+# GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Every source file below FOLDER, headers included so that Qt's moc sees them.
+function(twinrack_sources variable folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# Programs look for bundled files in ../share/twinrack, as they would when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/twinrack)
+foreach(folder platforms scenes)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/twinrack/${folder} SYMBOLIC)
+endforeach()
+
+add_subdirectory(model)
+add_subdirectory(simgrid)
+add_subdirectory(app/cli)
+if(TWINRACK_GUI)
+  add_subdirectory(app/gui)
+endif()
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

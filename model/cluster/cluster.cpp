@@ -1,0 +1,35 @@
+#include "model/cluster/cluster.hpp"
+
+#include <algorithm>
+
+#include "model/base/hostlist.hpp"
+
+namespace twinrack {
+
+int NodeGroup::gpu_count() const {
+  int count = 0;
+  for (const GpuGroup& group : gpus) count += group.count;
+  return count;
+}
+
+std::optional<NodeId> Cluster::find_node(std::string_view node_name) const {
+  const auto found = std::ranges::lower_bound(nodes, node_name, node_name_less, &Node::name);
+  if (found == nodes.end() || found->name != node_name) return std::nullopt;
+  return static_cast<NodeId>(found - nodes.begin());
+}
+
+const Partition* Cluster::find_partition(Symbol partition_name) const {
+  const auto found = std::ranges::find(partitions, partition_name, &Partition::name);
+  return found == partitions.end() ? nullptr : &*found;
+}
+
+Tres Cluster::capacity() const {
+  Tres total;
+  for (const Node& node : nodes) {
+    const NodeGroup& group = groups[node.group];
+    total += {.cpus = group.cpus(), .memory = group.memory, .gpus = group.gpu_count(), .nodes = 1};
+  }
+  return total;
+}
+
+}  // namespace twinrack

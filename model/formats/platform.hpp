@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/cluster/cluster.hpp"
+#include "model/formats/document.hpp"
+#include "model/formats/text_file.hpp"
+
+/// Clusters, from any of the files that describe one. `notes` gains what the user should be told.
+namespace twinrack {
+
+/// Whether the text is a slurm.conf or a listing of `scontrol show node`, `partition` or `config`.
+bool is_slurm_description(std::string_view text);
+
+/// A platform YAML, a slurm.conf with the files beside it, or scontrol listings, in the shape of a platform YAML.
+Document read_platform(const TextFile& file, std::vector<std::string>& notes);
+
+/// Identical nodes in one partition, with memory not counted: the machine of an SWF header.
+Document uniform_platform(std::string_view name, int nodes, int cpus_per_node);
+
+/// `--set KEY=VALUE`. Partitions and switches follow a node group whose count changes.
+void set_platform_value(Document& platform, std::string_view key, std::string_view value);
+
+Cluster build_cluster(const Document& platform, std::vector<std::string>& notes);
+
+}  // namespace twinrack

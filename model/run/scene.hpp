@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "model/cluster/cluster.hpp"
+#include "model/scheduler/action.hpp"
+#include "model/scheduler/policy.hpp"
+#include "model/workload/workload.hpp"
+
+namespace twinrack {
+
+/// A file that the resolved scene names, and where it was read from.
+struct SceneInput {
+  std::string name;
+  std::filesystem::path source;
+};
+
+/// Everything that decides a run.
+struct Scene {
+  std::string title;
+  Policy policy = Policy::Slurm;
+  std::uint64_t seed = 1;
+  Cluster cluster;
+  Workload workload;
+  std::vector<TimedAction> actions;  ///< In order of time.
+  /// What the user should know of how the input was understood: settings not modelled, assumptions made.
+  std::vector<std::string> notes;
+
+  /// The platform as one YAML document, with every `--set` applied. It builds `cluster` again, but for the accounts.
+  std::string platform_yaml;
+  /// The scene as YAML with the platform and every option in it. Beside copies of `inputs`, it gives the same run.
+  std::string resolved_yaml;
+  std::vector<SceneInput> inputs;
+};
+
+}  // namespace twinrack

@@ -1,0 +1,40 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
+add_library(twinrack_test_support INTERFACE)
+target_link_libraries(twinrack_test_support INTERFACE twinrack_model Qt6::Test)
+
+# Just moc's output for the tests, which is all that clang-tidy needs built.
+add_custom_target(twinrack_moc)
+
+# One Qt Test program for each *_test.cpp in FOLDER. Further arguments are libraries to link.
+function(twinrack_tests folder)
+  file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*_test.cpp)
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME_WE)
+    set(moc ${CMAKE_CURRENT_BINARY_DIR}/moc/${name}.moc)
+    qt_generate_moc(${file} ${moc})
+    add_custom_target(${name}_moc DEPENDS ${moc})
+    add_dependencies(twinrack_moc ${name}_moc)
+    add_executable(${name} ${file})
+    add_dependencies(${name} ${name}_moc)
+    target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/moc)
+    target_link_libraries(${name} PRIVATE twinrack_test_support ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+      "QT_QPA_PLATFORM=offscreen;TWINRACK_SOURCE_DIR=${PROJECT_SOURCE_DIR};TWINRACK_BIN_DIR=${PROJECT_BINARY_DIR}/bin")
+  endforeach()
+endfunction()
+
+foreach(folder base cluster workload scheduler commands formats analysis run)
+  twinrack_tests(model/${folder})
+endforeach()
+twinrack_tests(simgrid twinrack_simgrid)
+twinrack_tests(app/cli)
+if(TWINRACK_GUI AND TARGET twinrack_window)
+  twinrack_tests(app/gui twinrack_window)
+endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
+  add_subdirectory(bench)
+endif()
