@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,26 @@ Document uniform_platform(std::string_view name, int nodes, int cpus_per_node);
 /// `--set KEY=VALUE`. Partitions and switches follow a node group whose count changes.
 void set_platform_value(Document& platform, std::string_view key, std::string_view value);
 
+/// Throws InputError for any fault, and for a listing that lacks what a run needs.
 Cluster build_cluster(const Document& platform, std::vector<std::string>& notes);
+
+/// A platform as its files state it: CPUs and memory include what Slurm keeps back for the system.
+struct PlatformCounts {
+  struct PartitionCount {
+    std::string name;
+    std::int64_t nodes = 0;
+    bool is_default = false;
+  };
+
+  std::string name;
+  std::int64_t nodes = 0, cpus = 0, gpus = 0, switches = 0;
+  Mebibytes memory;
+  std::vector<PartitionCount> partitions;
+  /// Empty if build_cluster will take it. Otherwise what the listing lacks, and the scontrol command that gives it.
+  std::string cannot_run;
+};
+
+/// For `twinrack inspect`. Checks what build_cluster checks, with the same notes, but takes a partial listing too.
+PlatformCounts count_platform(const Document& platform, std::vector<std::string>& notes);
 
 }  // namespace twinrack

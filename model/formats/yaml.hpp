@@ -11,4 +11,7 @@ namespace twinrack {
 Document parse_yaml(std::string_view text, Symbol file);
 std::string to_yaml(const Document& document);
 
+/// The VALUE of `--set KEY=VALUE`, read as YAML. Messages about any part of it name the option.
+Document parse_option_value(std::string_view key, std::string_view value);
+
 }  // namespace twinrack
