@@ -9,6 +9,9 @@
 /// A run as a stream of records: what a worker sends down its pipe, and what a run folder stores.
 namespace twinrack {
 
+/// The format of the stream and of the run folder around it.
+inline constexpr int run_format = 1;
+
 /// Hands the stream to `sink` a piece at a time.
 void write_run_stream(const Run& run, const std::function<void(std::string_view)>& sink);
 
