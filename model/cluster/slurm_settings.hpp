@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "model/base/symbol.hpp"
 #include "model/base/units.hpp"
 #include "model/cluster/tres.hpp"
 
@@ -76,6 +78,7 @@ struct SlurmSettings {
   bool enforce_associations = false, enforce_limits = false, enforce_qos = false;
   bool job_requeue = true;
   Seconds over_time_limit;
+  std::vector<Symbol> gres_types;  ///< sbatch refuses any other generic resource but gpu.
   int max_array_size = 1'001;
   std::int64_t first_job_id = 1;
 };
