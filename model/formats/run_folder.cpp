@@ -1,0 +1,135 @@
+#include "model/formats/run_folder.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <future>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include "model/formats/jobs_csv.hpp"
+#include "model/formats/open_run.hpp"
+#include "model/formats/results_json.hpp"
+#include "model/formats/run_stream.hpp"
+#include "model/formats/staged_folder.hpp"
+
+namespace twinrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The key of summary.json that lists what twinrack wrote.
+constexpr const char* files_key = "files";
+
+bool holds(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// Ordered by name, without what an interrupted twinrack left.
+std::vector<std::string> entries_of(const fs::path& folder) {
+  std::vector<std::string> names;
+  for (const fs::path& entry : fs::directory_iterator(folder)) names.push_back(entry.filename());
+  std::erase_if(names, [](const std::string& name) { return name.starts_with(StagedFolder::prefix); });
+  std::ranges::sort(names);
+  return names;
+}
+
+/// Those of `entries` that the folder's summary says twinrack wrote, and that are still plain files.
+std::vector<std::string> files_of_run(const fs::path& folder, const std::vector<std::string>& entries) {
+  if (!fs::is_regular_file(folder / run_file::summary)) return {};
+  const Json summary = Json::parse(std::ifstream(folder / run_file::summary), nullptr, false);
+  if (!summary.contains("format") || !summary.contains(files_key)) return {};
+  std::vector<std::string> names;
+  bool lists_a_stream = false;
+  for (const Json& listed : summary[files_key]) {
+    const auto* name = listed.get_ptr<const std::string*>();
+    if (name == nullptr) continue;
+    lists_a_stream |= *name == run_file::stream;
+    if (holds(entries, *name) && !holds(names, *name) && fs::is_regular_file(fs::symlink_status(folder / *name))) {
+      names.push_back(*name);
+    }
+  }
+  return lists_a_stream ? names : std::vector<std::string>{};
+}
+
+}  // namespace
+
+RunFolderWriter::RunFolderWriter(const fs::path& folder, const Scene& scene)
+    : as_given_(folder), scene_yaml_(scene.resolved_yaml), inputs_(scene.inputs) {
+  if (folder.empty()) throw InputError({}, "--out is empty; give it the name of a folder");
+  for (const SceneInput& input : inputs_) {
+    if (!fs::is_regular_file(input.source)) {
+      throw InputError({Symbol(input.source.string())},
+                       "a run folder keeps a copy of its input, and a pipe cannot be read twice; save it as a file");
+    }
+  }
+  try {
+    folder_ = fs::weakly_canonical(fs::absolute(folder));
+    if (!folder_.has_filename()) folder_ = folder_.parent_path();
+    require_writable();
+    replaceable_files();
+  } catch (const fs::filesystem_error& error) {
+    refuse(error.code().message());
+  }
+}
+
+void RunFolderWriter::write(const Run& run, const Summary& summary) const {
+  const std::vector<std::string> files = new_files();
+  StagedFolder stage(folder_);
+  const auto write_text = [&](std::string_view name, const std::string& text) {
+    stage.write(name, [&](const Sink& sink) { sink(text); });
+  };
+  // Deferred is for where no thread can be had, as under a login node's limit on processes.
+  std::future<void> stream = std::async(std::launch::async | std::launch::deferred, [&] {
+    stage.write(run_file::stream, [&](const Sink& sink) { write_run_stream(run, sink); });
+  });
+  stage.write(run_file::jobs, [&](const Sink& sink) { write_jobs_csv(run, sink); });
+  for (const SceneInput& input : inputs_) stage.copy(input.name, input.source);
+  write_text(run_file::scene, scene_yaml_);
+  Json json = summary_json(run, summary);
+  json[files_key] = files;
+  stream.get();
+  write_text(run_file::summary, json_text(json));
+  // Asked again because the folder may have changed during a long run.
+  stage.commit(files, replaceable_files());
+}
+
+std::vector<std::string> RunFolderWriter::new_files() const {
+  std::vector<std::string> names;
+  for (const SceneInput& input : inputs_) names.push_back(input.name);
+  for (const std::string_view name : {run_file::scene, run_file::jobs, run_file::stream, run_file::summary}) {
+    names.emplace_back(name);
+  }
+  return names;
+}
+
+std::vector<std::string> RunFolderWriter::replaceable_files() const {
+  if (!fs::exists(folder_)) return {};
+  const std::vector<std::string> entries = entries_of(folder_);
+  std::vector<std::string> earlier = files_of_run(folder_, entries);
+  if (earlier.empty() && !entries.empty()) {
+    refuse(fmt::format("it holds '{}' and is not a twinrack run", entries.front()));
+  }
+  for (const std::string& name : new_files()) {
+    if (holds(entries, name) && !holds(earlier, name)) {
+      refuse(fmt::format("it would overwrite '{}', which twinrack did not write", name));
+    }
+  }
+  return earlier;
+}
+
+void RunFolderWriter::require_writable() const {
+  fs::path existing = folder_;
+  while (!fs::exists(fs::symlink_status(existing))) existing = existing.parent_path();
+  const std::string subject = existing == folder_ ? "it" : existing.string();
+  if (!fs::is_directory(existing)) refuse(subject + " is not a folder");
+  if (access(existing.c_str(), W_OK | X_OK) != 0) refuse(subject + " cannot be written to");
+}
+
+void RunFolderWriter::refuse(std::string_view cause) const {
+  throw InputError({Symbol(as_given_.string())},
+                   fmt::format("the run cannot be saved here: {}. Give --out a new or empty folder", cause));
+}
+
+}  // namespace twinrack
