@@ -1,0 +1,225 @@
+#include "model/formats/scene_jobs.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "model/base/quantity_text.hpp"
+#include "model/base/text.hpp"
+#include "model/commands/admin_command.hpp"
+#include "model/commands/sbatch.hpp"
+#include "model/formats/placeholders.hpp"
+#include "model/workload/generator.hpp"
+
+namespace twinrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Slurm's default max_script_size.
+constexpr std::uintmax_t largest_script = 4 << 20;
+
+Seconds read_moment(const Field& at, Calendar calendar) {
+  const auto parse = [&](std::string_view text) {
+    const auto date = parse_iso_date(text);
+    const Seconds moment =
+        date ? Seconds{static_cast<double>(*date - calendar.epoch)} : parse_duration(text).value_or(never);
+    return Interval{{}, longest_scene}.contains(moment) ? std::optional(moment) : std::nullopt;
+  };
+  return at.parsed(parse, "a time with its unit, such as 90s or 2h, or a date; from time 0 to 100 years later")
+      .value_or(Seconds{});
+}
+
+/// The bytes as they are: sbatch refuses the line ends and the byte-order mark that read_text_file would mend.
+std::string read_script_bytes(const fs::path& path) {
+  const Location where{Symbol(path.string())};
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw InputError(where, fmt::format("this script cannot be read: {}", error.message()));
+  if (size > largest_script) throw InputError(where, "this script is larger than the 4 MB that Slurm takes");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError(where, "this script cannot be read; check its permissions");
+  }
+  return bytes;
+}
+
+/// Nothing if the controller will reject the job for its partition.
+std::optional<Seconds> time_limit_of(const Job& job, const Cluster& cluster) {
+  if (job.time_limit != Seconds{}) return job.time_limit;
+  const std::vector<std::string_view> names = split(job.partition.str(), ",");
+  for (const Partition& partition : cluster.partitions) {
+    if (names.empty() ? partition.is_default : partition.name.str() == names.front()) {
+      return partition.default_time.value_or(partition.max_time);
+    }
+  }
+  return std::nullopt;
+}
+
+Seconds read_runtime(const Field& entry, const Job& job, const Cluster& cluster) {
+  if (const auto runs = entry["runs"].duration()) {
+    if (*runs > longest_scene) entry["runs"].fail_expecting("at most 100 years");
+    return *runs;
+  }
+  const Seconds limit = job.refusal.empty() ? time_limit_of(job, cluster).value_or(Seconds{}) : Seconds{};
+  if (limit == never) entry.fail("this job has no time limit, so say how long it runs, such as `runs: 10min`");
+  return limit;
+}
+
+/// An entry of `jobs`.
+struct Listed {
+  Field entry;
+  Seconds at;
+  std::int64_t id = 0;
+};
+
+class JobsReader {
+public:
+  JobsReader(const SceneSource& source, Scene& scene)
+      : source_(source), scene_(scene), placeholders_(scene.workload.calendar) {}
+
+  void read_jobs() {
+    std::vector<Submission> submissions;
+    std::size_t count = 0;
+    for (const Listed& listed : list_jobs()) {
+      count += submissions.emplace_back(submit(listed)).job_count();
+      if (count > max_scene_jobs) listed.entry.fail("a scene may list at most " + counted(max_scene_jobs, "job"));
+    }
+    std::vector<Job>& jobs = scene_.workload.jobs;
+    const std::ptrdiff_t others = std::ssize(jobs);
+    jobs.reserve(jobs.size() + count);
+    for (const Submission& submission : submissions) submission.append_to(jobs);
+    std::ranges::inplace_merge(jobs, jobs.begin() + others, {}, [](const Job& job) { return job.submit.value; });
+  }
+
+  void read_events() {
+    for (const Field& event : source_["events"].items()) {
+      event.allow_only({"at", "do"});
+      const Seconds at = read_moment(event["at"], scene_.workload.calendar);
+      const Field command = event["do"].required();
+      if (command.is_list()) command.fail("an event has one command; give each its own event");
+      // The scheduler quotes this in results, which hold no path of this machine.
+      const Location where{Symbol(fs::path(command.where().file.str()).filename().string()), command.where().line};
+      try {
+        CommandEffect effect = admin_command(placeholders_.words_of(command), context(at, "root"));
+        for (Action& action : effect.actions) scene_.actions.push_back({at, std::move(action), where});
+        for (const std::string& note : effect.notes) add_note(note, "event at " + format_duration(at));
+      } catch (const CommandError& error) {
+        throw InputError(command.where(), error.what());
+      }
+    }
+    std::ranges::stable_sort(scene_.actions, {}, [](const TimedAction& action) { return action.at.value; });
+  }
+
+  void write_notes() const {
+    for (const auto& [text, about] : notes_) {
+      const std::string others = about.count > 1 ? fmt::format(" and {} more", about.count - 1) : "";
+      scene_.notes.push_back(fmt::format("{} ({}{})", text, about.first, others));
+    }
+  }
+
+  /// By entry of `jobs`, the name of its script among the scene's inputs.
+  const std::map<const Document*, std::string>& saved_scripts() const { return saved_scripts_; }
+
+private:
+  struct Subjects {
+    std::string first;
+    int count = 0;
+  };
+  struct SavedScript {
+    BatchScript script;
+    std::string input;
+  };
+
+  CommandContext context(Seconds now, std::string_view user) const {
+    return {scene_.cluster, scene_.workload.calendar, now, Symbol(user)};
+  }
+
+  void add_note(const std::string& text, const std::string& subject) {
+    ++notes_.try_emplace(text, Subjects{subject}).first->second.count;
+  }
+
+  std::vector<Listed> list_jobs() {
+    std::vector<Listed> listed;
+    for (const Field& entry : source_["jobs"].items()) {
+      entry.required().allow_only({"name", "at", "user", "sbatch", "script", "runs", "exit", "work"});
+      if (const Field work = entry["work"]) {
+        work.fail("a job cannot be described by its work yet; give a fixed runtime, such as `runs: 20min`");
+      }
+      listed.push_back({entry, read_moment(entry["at"], scene_.workload.calendar)});
+    }
+    if (listed.empty()) return listed;
+    std::ranges::stable_sort(listed, {}, [](const Listed& job) { return job.at.value; });
+    std::int64_t last_id = scene_.cluster.slurm.first_job_id - 1;
+    for (const Job& job : scene_.workload.jobs) last_id = std::max(last_id, job.id.number);
+    if (last_id > std::numeric_limits<std::int64_t>::max() - std::ssize(listed)) {
+      source_["jobs"].fail("the workload's job ids leave none for these jobs");
+    }
+    for (Listed& job : listed) {
+      job.id = ++last_id;
+      if (const auto name = job.entry["name"].text()) placeholders_.add_job(*name, job.id);
+    }
+    return listed;
+  }
+
+  /// The job's `script`, unless its command line names another.
+  std::optional<BatchScript> read_script(const Field& entry, const std::string& named) {
+    const Field script = entry["script"];
+    fs::path path = script ? source_.existing_file(script) : fs::path();
+    if (!named.empty() && fs::path(named).filename() != path.filename()) {
+      path = source_.folder_of(entry["sbatch"]) / named;
+      std::error_code unreadable;
+      if (!fs::is_regular_file(path, unreadable)) return std::nullopt;
+    }
+    if (path.empty()) return std::nullopt;
+    const auto [saved, is_new] = scripts_.try_emplace(path);
+    if (is_new) saved->second = {{path.filename().string(), read_script_bytes(path)}, add_input(scene_, path)};
+    saved_scripts_[&entry.document()] = saved->second.input;
+    return saved->second.script;
+  }
+
+  Submission submit(const Listed& listed) {
+    const Field& entry = listed.entry;
+    Words words = placeholders_.words_of(entry["sbatch"]);
+    if (!words.empty() && words.front() == "sbatch") words.erase(words.begin());
+    if (const auto name = entry["name"].text()) words.insert(words.begin(), "--job-name=" + *name);
+    // Even if sbatch stops before it opens the script, the resolved scene names it.
+    read_script(entry, "");
+    const std::string user = entry["user"].text().value_or("");
+    Submission submission = sbatch(words, context(listed.at, user.empty() ? "user" : user),
+                                   [&](const std::string& named) { return read_script(entry, named); });
+    Job& job = submission.job;
+    job.id = {listed.id};
+    job.runtime = read_runtime(entry, job, scene_.cluster);
+    if (entry["exit"].integer(0, 255).value_or(0) != 0) job.outcome = JobState::Failed;
+    for (const std::string& note : submission.notes) add_note(note, "job " + job.name.str());
+    return submission;
+  }
+
+  const SceneSource& source_;
+  Scene& scene_;
+  Placeholders placeholders_;
+  std::map<fs::path, SavedScript> scripts_;
+  std::map<const Document*, std::string> saved_scripts_;
+  std::map<std::string, Subjects> notes_;
+};
+
+}  // namespace
+
+void read_jobs_and_events(SceneSource& source, Scene& scene) {
+  JobsReader reader(source, scene);
+  reader.read_jobs();
+  reader.read_events();
+  reader.write_notes();
+
+  if (reader.saved_scripts().empty()) return;
+  Document& jobs = *source.root.find("jobs");
+  for (Document& entry : jobs.kind == Document::Kind::List ? std::span(jobs.children) : std::span(&jobs, 1)) {
+    const auto saved = reader.saved_scripts().find(&entry);
+    if (saved != reader.saved_scripts().end()) entry.set("script", Document::of(saved->second));
+  }
+}
+
+}  // namespace twinrack

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "model/formats/document.hpp"
+#include "model/formats/field.hpp"
+#include "model/formats/scene_file.hpp"
+
+namespace twinrack {
+
+/// An entry of `set`, or a `--set`, that is meant for the platform.
+struct PlatformSetting {
+  std::string key, value;
+  Location where;
+};
+
+/// A scene as written, with the command line laid over it. Nothing that it names has been read yet.
+struct SceneSource {
+  /// Without `set`. A `workload`, if there is one, is a map.
+  Document root = Document::map();
+  std::filesystem::path file;  ///< Empty if there is no scene file.
+  std::vector<PlatformSetting> platform_settings;
+
+  Field operator[](std::string_view key) const { return Field(root)[key]; }
+  /// What a path in `field` is relative to: the scene's folder, or the working folder if it came from an option.
+  std::filesystem::path folder_of(const Field& field) const;
+  /// The file that `field` names. Throws InputError, with the line that names it, if there is none.
+  std::filesystem::path existing_file(const Field& field) const;
+};
+
+SceneSource read_scene_source(const SceneOptions& options);
+
+/// Notes a file that the resolved scene needs, and gives its name there. It keeps its own name, in a folder `inputs`.
+std::string add_input(Scene& scene, const std::filesystem::path& source);
+
+}  // namespace twinrack
