@@ -42,8 +42,9 @@ void escape(std::string& text) {
   // Some spreadsheets split at semicolons and tabs as well.
   const auto needs_quotes = [](char c) { return c == ',' || c == '"' || c == ';' || (c >= '\t' && c <= '\r'); };
   if (std::ranges::none_of(text, needs_quotes)) return;
-  for (std::size_t at = text.find('"'); at != std::string::npos; at = text.find('"', at + 2)) text.insert(at, 1, '"');
-  text.insert(0, 1, '"').push_back('"');
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  text = std::move(quoted) + '"';
 }
 
 /// Fills room that is already there.
