@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 #include <future>
+#include <set>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -22,10 +23,6 @@ namespace fs = std::filesystem;
 /// The key of summary.json that lists what twinrack wrote.
 constexpr const char* files_key = "files";
 
-bool holds(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 /// Ordered by name, without what an interrupted twinrack left.
 std::vector<std::string> entries_of(const fs::path& folder) {
   std::vector<std::string> names;
@@ -35,8 +32,8 @@ std::vector<std::string> entries_of(const fs::path& folder) {
   return names;
 }
 
-/// Those of `entries` that the folder's summary says twinrack wrote, and that are still plain files.
-std::vector<std::string> files_of_run(const fs::path& folder, const std::vector<std::string>& entries) {
+/// The files that the folder's summary says twinrack wrote, as far as they are still plain files inside it.
+std::vector<std::string> files_of_run(const fs::path& folder) {
   if (!fs::is_regular_file(folder / run_file::summary)) return {};
   const Json summary = Json::parse(std::ifstream(folder / run_file::summary), nullptr, false);
   if (!summary.contains("format") || !summary.contains(files_key)) return {};
@@ -44,13 +41,21 @@ std::vector<std::string> files_of_run(const fs::path& folder, const std::vector<
   bool lists_a_stream = false;
   for (const Json& listed : summary[files_key]) {
     const auto* name = listed.get_ptr<const std::string*>();
-    if (name == nullptr) continue;
+    if (name == nullptr || name->starts_with('/')) continue;
     lists_a_stream |= *name == run_file::stream;
-    if (holds(entries, *name) && !holds(names, *name) && fs::is_regular_file(fs::symlink_status(folder / *name))) {
-      names.push_back(*name);
-    }
+    const fs::path file = folder / *name;
+    if (fs::is_regular_file(file) && fs::canonical(file) == file) names.push_back(*name);
   }
   return lists_a_stream ? names : std::vector<std::string>{};
+}
+
+/// What stands where `name` would go: anything of that name, or anything but a folder on the way to it.
+std::optional<fs::path> obstacle(const fs::path& folder, const fs::path& name) {
+  for (fs::path part = name; !part.empty(); part = part.parent_path()) {
+    const fs::file_status status = fs::symlink_status(folder / part);
+    if (fs::exists(status) && (part == name || !fs::is_directory(status))) return part;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -107,13 +112,14 @@ std::vector<std::string> RunFolderWriter::new_files() const {
 std::vector<std::string> RunFolderWriter::replaceable_files() const {
   if (!fs::exists(folder_)) return {};
   const std::vector<std::string> entries = entries_of(folder_);
-  std::vector<std::string> earlier = files_of_run(folder_, entries);
+  std::vector<std::string> earlier = files_of_run(folder_);
   if (earlier.empty() && !entries.empty()) {
     refuse(fmt::format("it holds '{}' and is not a twinrack run", entries.front()));
   }
+  const std::set<std::string_view> replaceable(earlier.begin(), earlier.end());
   for (const std::string& name : new_files()) {
-    if (holds(entries, name) && !holds(earlier, name)) {
-      refuse(fmt::format("it would overwrite '{}', which twinrack did not write", name));
+    if (const auto other = replaceable.contains(name) ? std::nullopt : obstacle(folder_, name)) {
+      refuse(fmt::format("it would overwrite '{}', which twinrack did not write", other->string()));
     }
   }
   return earlier;

@@ -1,9 +1,9 @@
 #include "model/formats/staged_folder.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include <fcntl.h>
@@ -27,6 +27,29 @@ fs::path make_stage(const fs::path& parent, std::error_code& error) {
     if (fs::create_directory(stage, error)) break;
   }
   return stage;
+}
+
+/// Removes those of the folders on the way to `name` that are empty.
+void prune(const fs::path& folder, const fs::path& name) {
+  for (fs::path parent = name.parent_path(); !parent.empty(); parent = parent.parent_path()) {
+    rmdir((folder / parent).c_str());
+  }
+}
+
+/// Whether `folder` holds only these files, the folders on the way to them, and `stage`.
+bool holds_only(const fs::path& folder, const std::vector<std::string>& files, const fs::path& stage) {
+  std::set<fs::path> known;
+  for (fs::path name : files) {
+    for (; !name.empty(); name = name.parent_path()) known.insert(folder / name);
+  }
+  for (fs::recursive_directory_iterator entry(folder); entry != fs::end(entry); ++entry) {
+    if (entry->path() == stage) {
+      entry.disable_recursion_pending();
+    } else if (!known.contains(entry->path())) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -66,7 +89,8 @@ void StagedFolder::write(std::string_view name, const std::function<void(const S
 
 void StagedFolder::copy(std::string_view name, const fs::path& source) const {
   std::error_code error;
-  fs::copy_file(source, stage_ / name, error);
+  fs::create_directories((stage_ / name).parent_path(), error);
+  if (!error) fs::copy_file(source, stage_ / name, error);
   if (error) fail(name, error);
 }
 
@@ -85,10 +109,8 @@ bool StagedFolder::swap_whole(const std::vector<std::string>& earlier_files) {
   struct stat folder {};
   if (stat(target_.c_str(), &folder) != 0 || folder.st_uid != geteuid()) return false;
   std::error_code error;
-  if (fs::equivalent(target_, ".", error)) return false;
-  for (const fs::path& entry : fs::directory_iterator(target_)) {
-    if (entry != stage_ && std::ranges::count(earlier_files, entry.filename().string()) == 0) return false;
-  }
+  const std::string working_folder = fs::current_path(error) / "";
+  if (working_folder.starts_with((target_ / "").string()) || !holds_only(target_, earlier_files, stage_)) return false;
   if (chown(stage_.c_str(), folder.st_uid, folder.st_gid) != 0 || chmod(stage_.c_str(), folder.st_mode) != 0) {
     return false;
   }
@@ -99,7 +121,10 @@ bool StagedFolder::swap_whole(const std::vector<std::string>& earlier_files) {
 
   // By name, so that a file which arrived in the last instant is not lost with the rest.
   stage_.clear();
-  for (auto name = earlier_files.rbegin(); name != earlier_files.rend(); ++name) fs::remove(beside / *name, error);
+  for (auto name = earlier_files.rbegin(); name != earlier_files.rend(); ++name) {
+    fs::remove(beside / *name, error);
+    prune(beside, *name);
+  }
   fs::remove(beside, error);
   return true;
 }
@@ -116,11 +141,13 @@ void StagedFolder::move_one_by_one(const std::vector<std::string>& files,
   for (const std::string& name : files) moves.emplace_back(stage_ / name, target_ / name);
 
   for (std::size_t done = 0; done < moves.size(); ++done) {
-    fs::rename(moves[done].first, moves[done].second, error);
+    fs::create_directories(moves[done].second.parent_path(), error);
+    if (!error) fs::rename(moves[done].first, moves[done].second, error);
     if (!error) continue;
     while (done-- > 0) std::rename(moves[done].second.c_str(), moves[done].first.c_str());
     fail("", error);
   }
+  for (const std::string& name : earlier_files) prune(target_, name);
 }
 
 void StagedFolder::fail(std::string_view name, std::error_code cause) const {
