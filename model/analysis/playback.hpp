@@ -1,0 +1,92 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/analysis/interval_index.hpp"
+#include "model/analysis/step_curve.hpp"
+#include "model/run/run.hpp"
+
+namespace twinrack {
+
+/// A run, indexed to say how things stood at any moment. What happens at a moment has happened by then.
+class Playback {
+public:
+  struct Event {
+    Seconds at;
+    AttemptId attempt = no_attempt;
+  };
+  struct Curves {
+    StepCurve cpus, memory, gpus;  ///< Allocated, with memory in mebibytes.
+    StepCurve pending;
+  };
+
+  explicit Playback(Run run);
+
+  const Run& run() const { return run_; }
+  const Attempt& attempt(AttemptId id) const { return run_.history.attempts[id]; }
+  const Tres& capacity() const { return capacity_; }
+  const Curves& curves() const { return curves_; }
+  /// From time 0, or from the day of the first event if that is later, to the last event. Never empty.
+  Interval span() const { return span_; }
+
+  /// The attempts that hold nodes, whether running or suspended, in order of start.
+  std::vector<AttemptId> allocated_at(Seconds moment) const { return allocated_.at(moment); }
+  bool is_suspended(AttemptId id, Seconds moment) const;
+  /// Pending, Running, Suspended, or how it ended. Nothing before its submission.
+  std::optional<JobState> state_at(AttemptId id, Seconds moment) const;
+
+  /// The attempts that are pending at some moment from `first` to `last`, in the order of the queue at `moment`:
+  /// eligible jobs first, then by partition tier, priority and submission. A run holds a job's priority only at a few
+  /// moments, so between them it is interpolated, and close neighbours may stand in the wrong order.
+  std::vector<AttemptId> queue_during(Seconds first, Seconds last, Seconds moment) const;
+  std::vector<AttemptId> queue_at(Seconds moment) const { return queue_during(moment, moment, moment); }
+  /// Why the attempt was waiting. Its reason is None until the scheduler has looked at it.
+  Wait wait_at(AttemptId id, Seconds moment) const;
+
+  /// Indices into History::outages and History::reservations.
+  std::vector<int> outages_at(Seconds moment) const { return outages_.at(moment); }
+  std::vector<int> reservations_at(Seconds moment) const { return reservations_.at(moment); }
+
+  /// The submissions that Slurm accepted, and the starts, in order of time.
+  std::span<const Event> submissions(Interval when) const;
+  std::span<const Event> starts(Interval when) const;
+  /// The next submission, start, end, suspension, outage or reservation, or the end of one; `never` after the last.
+  Seconds next_event(Seconds after) const;
+
+private:
+  /// For each attempt, the positions of its entries in one of the history's lists.
+  class EntriesByAttempt {
+  public:
+    template <class Entry>
+    EntriesByAttempt(const std::vector<Entry>& entries, std::size_t attempts);
+    std::span<const int> of(AttemptId id) const {
+      return std::span(positions_).subspan(first_[id], first_[id + 1] - first_[id]);
+    }
+
+  private:
+    std::vector<int> first_, positions_;
+  };
+
+  void index_jobs();
+  void index_nodes();
+  void build_curves();
+  void list_moments();
+  double priority_at(AttemptId id, Seconds moment) const;
+
+  Run run_;
+  Tres capacity_;
+  Interval span_;
+  EntriesByAttempt waits_, priorities_, interruptions_;
+  IntervalIndex pending_, allocated_, outages_, reservations_;
+  std::vector<Event> submissions_, starts_;
+  std::vector<int> tiers_;  ///< Of each attempt's partition.
+  std::vector<Seconds> moments_;
+  Curves curves_;
+};
+
+/// When the attempt was in the queue; empty if it was rejected or started at once.
+Interval pending_interval(const Attempt& attempt);
+
+}  // namespace twinrack
