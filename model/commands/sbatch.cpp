@@ -149,10 +149,13 @@ std::vector<std::int32_t> settle_array(SbatchOptions& options, int max_array_siz
   const std::string_view text = options.array;
   if (text.empty()) return {};
   const std::size_t percent = text.find('%');
-  auto tasks = parse_array_tasks(text.substr(0, percent), max_array_size);
+  const std::size_t after_throttle = std::min(text.find(',', percent), text.size());
+  auto tasks =
+      parse_array_tasks(fmt::format("{}{}", text.substr(0, percent), text.substr(after_throttle)), max_array_size);
   if (!tasks) refuse_submission("Invalid job array specification");
   if (percent != std::string_view::npos) {
-    options.job.array_throttle = std::max(0, to_number<int>(text.substr(percent + 1)).value_or(0));
+    options.job.array_throttle =
+        std::max(0, to_number<int>(text.substr(0, after_throttle).substr(percent + 1)).value_or(0));
   }
   return std::move(*tasks);
 }
@@ -161,6 +164,10 @@ void check_request(const SbatchOptions& options, const CommandContext& context) 
   const Job& job = options.job;
   if (options.quiet && options.verbose) throw CommandError("don't specify both --verbose (-v) and --quiet (-Q)");
   if (job.nice < 0 && context.user.str() != "root") refuse_submission("Invalid --nice value");
+  if (options.no_nodes && job.resources.min_nodes == 0) refuse_submission("Node count specification invalid");
+  if (job.time_limit != Seconds{} && job.time_min > job.time_limit) {
+    refuse_submission("Invalid time-min specification (exceeds job's time or other limits)");
+  }
   if (!parse_dependency(job.dependency.str())) refuse_submission("Job dependency problem");
 }
 

@@ -169,7 +169,8 @@ void settle_gpus(SbatchOptions& options, const Cluster& cluster) {
     require(options.sockets_per_node > 0, "--gpus-per-socket option requires --sockets-per-node specification");
     derive_ratio(gpus.per_node, gpus.per_socket, options.sockets_per_node, "--gpus-per-node and --gpus-per-socket",
                  "--sockets-per-node");
-    gpus.per_node = saturated(gpus.per_socket * options.sockets_per_node);
+    // Slurm counts only the sockets that hold some of the job's CPUs: one, for a small job.
+    gpus.per_node = std::max(gpus.per_node, gpus.per_socket);
   }
   derive_tasks(gpus, request);
   derive_nodes(gpus, request);

@@ -102,6 +102,7 @@ void no_kill(const Use& use) {
 
 void nodes(const Use& use) {
   std::tie(use.resources().min_nodes, use.resources().max_nodes) = parse_node_count(use.value);
+  use.options.no_nodes = use.resources().min_nodes == 0;
 }
 
 void open_mode(const Use& use) {
@@ -250,7 +251,8 @@ constexpr auto all_specs = [] {
 }  // namespace
 
 void SbatchOptions::not_modelled(std::string_view what) {
-  notes.push_back(fmt::format("sbatch {} is not modelled: the job is scheduled without it", what));
+  std::string note = fmt::format("sbatch {} is not modelled: the job is scheduled without it", what);
+  if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
 }
 
 std::span<const OptionSpec> sbatch_option_specs() { return all_specs; }

@@ -21,6 +21,7 @@ struct SbatchOptions {
   int tasks_per_gpu = 0, sockets_per_node = 0, cores_per_socket = 0;
   bool extra_node_info = false, overcommit = false, use_min_nodes = false;
   bool wrap = false, ignore_pbs = false, quiet = false, verbose = false;
+  bool no_nodes = false;  ///< -N 0
   std::vector<std::string> notes;
 
   /// Records that `what`, such as "--licenses", bears on scheduling but is not modelled.

@@ -67,7 +67,7 @@ std::pair<int, int> parse_node_count(std::string_view text) {
   const std::size_t dash = text.find('-');
   if (dash == std::string_view::npos) return {node_count(text), node_count(text)};
   const int least = dash == 0 ? 1 : node_count(text.substr(0, dash));
-  const int most = node_count(text.substr(dash + 1));
+  const int most = text.ends_with('-') ? -1 : node_count(text.substr(dash + 1));
   if (most != 0 && most < least) {
     throw CommandError(fmt::format("Maximum node count {} is less than minimum node count {}", most, least));
   }

@@ -1,0 +1,5 @@
+#!/bin/bash
+#SBATCH-n4
+#SBATCH	-t	5
+#SBATCH
+sleep 3000

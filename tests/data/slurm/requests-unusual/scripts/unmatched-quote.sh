@@ -1,0 +1,3 @@
+#!/bin/bash
+#SBATCH -J "half
+sleep 3000
