@@ -28,6 +28,9 @@ struct JobLog {
   std::vector<std::string> notes;
 };
 
+/// Whether the file begins like SWF or like the output of sacct, with or without a header.
+bool looks_like_job_log(const TextFile& file);
+
 /// Reads either format, told apart by content. `columns` names those of a sacct file that has no header.
 JobLog read_job_log(const TextFile& file, const std::vector<std::string>& columns = {});
 

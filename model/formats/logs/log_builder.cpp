@@ -1,0 +1,73 @@
+#include "model/formats/logs/log_builder.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/base/text.hpp"
+
+namespace twinrack {
+namespace {
+
+constexpr std::int64_t most_rows_noted = 5;
+
+bool continues_a_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+}  // namespace
+
+std::string quoted_value(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 40);
+  while (length < text.size() && continues_a_character(text[length])) ++length;
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+}
+
+LogBuilder::LogBuilder(const TextFile& file, std::string format) : log_{std::move(format)}, file_(file.at().file) {}
+
+void LogBuilder::reserve(std::size_t jobs) { log_.workload.jobs.reserve(std::min(jobs, max_log_jobs)); }
+
+Job& LogBuilder::add_job() {
+  if (log_.workload.jobs.size() == max_log_jobs) {
+    throw InputError(at(), fmt::format("holds over the limit of {}; split it", counted(max_log_jobs, "job")));
+  }
+  return log_.workload.jobs.emplace_back();
+}
+
+void LogBuilder::leave_out(std::string_view cause, int line, std::int64_t jobs) {
+  std::vector<LeftOut>& all = log_.workload.left_out;
+  if (const auto known = std::ranges::find(all, cause, &LeftOut::cause); known != all.end()) {
+    known->count += jobs;
+  } else {
+    all.push_back({std::string(cause), jobs, line == 0 ? file_.str() : fmt::format("{}:{}", file_.str(), line)});
+  }
+}
+
+void LogBuilder::add_unreadable(const RowFault& fault, int line) {
+  ++log_.records;
+  leave_out("unreadable row: " + fault.cause, line);
+  if (++unreadable_ > most_rows_noted) return;
+  const std::string message = fmt::format("{}: {}", fault.cause, fault.detail);
+  if (unreadable_ == 1) first_unreadable_ = {line, message};
+  note("row left out: " + message, line);
+}
+
+void LogBuilder::note_jobs(std::int64_t count, std::string_view text) {
+  if (count > 0) note(fmt::format("{} {}", counted(count, "job"), text));
+}
+
+void LogBuilder::note(std::string_view text, int line) { log_.notes.push_back(located(at(line), text)); }
+
+JobLog LogBuilder::finish() && {
+  if (unreadable_ > 0 && unreadable_ == log_.records) {
+    throw InputError(at(first_unreadable_.first),
+                     fmt::format("no row can be read as {}; in the first, {}", log_.format, first_unreadable_.second));
+  }
+  if (unreadable_ > most_rows_noted) {
+    note(fmt::format("{} left out", counted(unreadable_ - most_rows_noted, "more unreadable row")));
+  }
+  return std::move(log_);
+}
+
+}  // namespace twinrack
