@@ -13,6 +13,7 @@
 #include "model/formats/platform.hpp"
 #include "model/formats/text_file.hpp"
 #include "model/formats/yaml.hpp"
+#include "model/workload/generator.hpp"
 
 namespace twinrack {
 namespace {
@@ -76,7 +77,17 @@ bool is_scene_key(std::string_view path) {
   return std::ranges::count(scene_keys, first) > 0 && !lowered(path).starts_with("platform.");
 }
 
+/// A written mix leaves out the classes that it does not name, but a change to one weight keeps the others.
+void spell_out_mix(Document& root) {
+  if (Field(root)["workload"]["mix"]) return;
+  Document& mix = root.section("workload").section("mix");
+  for (std::size_t kind = 0; kind < job_class_names.size(); ++kind) {
+    mix.add(job_class_names[kind], Document::of(fmt::to_string(GeneratorSettings{}.mix[kind])));
+  }
+}
+
 void set_scene_value(SceneSource& source, std::string_view key, Document value) {
+  if (lowered(key).starts_with("workload.mix.")) spell_out_mix(source.root);
   set_at_path(source.root, key, std::move(value));
   spell_out_workload(source.root);
 }
