@@ -53,6 +53,14 @@ void LogBuilder::add_unreadable(const RowFault& fault, int line) {
   note("row left out: " + message, line);
 }
 
+void LogBuilder::skip_line(std::string_view text, int line) {
+  if (++skipped_ > most_rows_noted) return;
+  note(fmt::format("line skipped: {} is not a job's record, for it has no job id or submit time in their columns; "
+                   "mend or delete it",
+                   quoted_value(text)),
+       line);
+}
+
 void LogBuilder::note_jobs(std::int64_t count, std::string_view text) {
   if (count > 0) note(fmt::format("{} {}", counted(count, "job"), text));
 }
@@ -66,6 +74,11 @@ JobLog LogBuilder::finish() && {
   }
   if (unreadable_ > most_rows_noted) {
     note(fmt::format("{} left out", counted(unreadable_ - most_rows_noted, "more unreadable row")));
+  }
+  if (skipped_ > most_rows_noted) note(fmt::format("{} skipped", counted(skipped_ - most_rows_noted, "more line")));
+  if (log_.records == 0 && log_.steps == 0 && skipped_ > 0) {
+    throw InputError(at(),
+                     fmt::format("no line can be read as {}; check that the columns are named in order", log_.format));
   }
   return std::move(log_);
 }

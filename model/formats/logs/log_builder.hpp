@@ -37,6 +37,8 @@ public:
   void leave_out(std::string_view cause, int line, std::int64_t jobs = 1);
   /// Counts a record, and leaves it out.
   void add_unreadable(const RowFault& fault, int line);
+  /// Notes a line that is no job's record, such as a total or a stray piece of a row.
+  void skip_line(std::string_view text, int line);
   /// "FILE: 12 jobs: TEXT", unless there are none.
   void note_jobs(std::int64_t count, std::string_view text);
   void note(std::string_view text, int line = 0);
@@ -47,7 +49,7 @@ public:
 private:
   JobLog log_;
   Symbol file_;
-  std::int64_t unreadable_ = 0;
+  std::int64_t unreadable_ = 0, skipped_ = 0;
   std::pair<int, std::string> first_unreadable_;
 };
 

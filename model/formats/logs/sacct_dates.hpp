@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace twinrack::sacct {
+
+/// A moment as sacct prints it under any SLURM_TIME_FORMAT that includes the year, or as a spreadsheet rewrites it.
+/// Both readings are in seconds since 1970. They differ for "02/03/2027", and only one exists for "13/03/2027".
+struct WrittenDate {
+  std::optional<std::int64_t> month_first, day_first;
+
+  bool readable() const { return month_first || day_first; }
+};
+
+WrittenDate parse_date(std::string_view text);
+
+/// "Unknown", "None" and the like: the moment has not come.
+bool is_no_date(std::string_view text);
+
+}  // namespace twinrack::sacct

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/formats/logs/log_builder.hpp"
+#include "model/formats/logs/sacct_columns.hpp"
+#include "model/formats/logs/sacct_values.hpp"
+
+namespace twinrack::sacct {
+
+/// Reads "02/03/2027" one way throughout a file, and gathers what the file says about which way is right.
+struct DateOrder {
+  bool day_first = false;
+
+  std::int64_t contradictions = 0;  ///< Dates that exist only the other way, and jobs whose Elapsed disagrees by days.
+  std::string first_doubtful;       ///< The first date that could be read both ways.
+  int first_doubtful_line = 0;
+  std::optional<std::int64_t> gap;  ///< Between the two readings of the first date.
+  bool changes_intervals = false;   ///< Whether the order moves some dates further than others.
+};
+
+/// The values of one job's row. Moments are in seconds since 1970, and `never` where the row has none.
+struct Record {
+  RecordId id;
+  std::optional<JobState> state;
+  Seconds submit = never, eligible = never, start = never, end = never;
+  std::optional<Seconds> elapsed;
+  Seconds suspended;
+  Seconds time_limit;  ///< 0 for the partition's.
+  bool started = false;
+  ResourceRequest resources;
+
+  std::optional<RowFault> fault;  ///< If set, the rest is incomplete.
+};
+
+Record parse_record(const Row& row, const ColumnSet& present, DateOrder& dates);
+
+}  // namespace twinrack::sacct

@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "model/base/scanner.hpp"
+#include "model/base/text.hpp"
+#include "model/formats/logs/sacct.hpp"
+#include "model/formats/logs/sacct_alignment.hpp"
+#include "model/formats/logs/sacct_dates.hpp"
+#include "model/formats/logs/sacct_jobs.hpp"
+
+namespace twinrack::sacct {
+namespace {
+
+using enum Column;
+constexpr auto npos = std::string_view::npos;
+constexpr int most_lines_in_a_row = 1'000;
+
+ColumnSet columns_of(const Layout& layout) {
+  ColumnSet present;
+  for (const Column column : layout.columns) present.add(column);
+  return present;
+}
+
+bool takes_any_text(Column column) { return column == JobName || column == Prose; }
+
+/// Cuts the body of a table into rows, mending those that a delimiter or a line break inside a value has upset.
+class TableReader {
+public:
+  TableReader(const TextFile& file, const Layout& layout, bool day_first)
+      : layout_(layout),
+        present_(columns_of(layout)),
+        jobs_(file, layout.description(), present_, day_first),
+        aligner_(layout.columns),
+        lines_(layout.body),
+        width_(layout.columns.size()) {
+    while (width_ > 1 && layout.columns[width_ - 1] == Unnamed) --width_;
+    reserve();
+    while (!lines_.done()) read_line(lines_.take());
+  }
+
+  const DateOrder& dates() const { return jobs_.dates(); }
+
+  JobLog finish() && {
+    for (const Column column : {AllocTres, ReqTres, Constraints}) {
+      if (!cut_off_.has_any(column)) continue;
+      jobs_.builder().note(fmt::format("{} is ignored where it is cut off with '+'; use sacct -P", name_of(column)));
+    }
+    if (cut_off_.has_any(Partition)) jobs_.forbid_replay("its fixed width cuts the names in Partition off with '+'");
+    return std::move(jobs_).finish();
+  }
+
+private:
+  /// A guess that leaves out steps. Growing the list instead would need twice the memory.
+  void reserve() {
+    constexpr std::size_t shortest_row = 30;
+    std::size_t rows = 0;
+    for_each_line(lines_.rest, [&](std::string_view line, int) {
+      rows += line.size() >= shortest_row && !is_step_id(line.substr(0, shortest_row)) ? 1 : 0;
+    });
+    if (missing_for_replay(present_).empty()) jobs_.builder().reserve(rows);
+  }
+
+  void read_line(std::string_view line) {
+    row_.line = lines_.number;
+    if (std::ranges::none_of(line, [](unsigned char c) { return std::isalnum(c) != 0; })) return;
+    if (trimmed(line) == trimmed(layout_.header)) return jobs_.begin_another_dump();
+    line = unwrapped(line);
+    const bool whole = cut_into_columns(line) || join_following_lines(line) || may_be_short(line);
+    fill_row();
+    if (whole && is_record()) return jobs_.add(row_);
+    report_broken(line);
+  }
+
+  /// A spreadsheet that does not know the delimiter pads every line with its own, or quotes the line whole.
+  std::string_view unwrapped(std::string_view line) const {
+    if (layout_.may_be_resaved() || layout_.header.empty()) return line;
+    if (const char padding = layout_.header.back(); padding == ',' || padding == ';') {
+      line = line.substr(0, line.find_last_not_of(padding) + 1);
+    }
+    const bool one_cell = line.size() > 1 && line.front() == '"' && line.find('"', 1) == line.size() - 1;
+    return one_cell ? line.substr(1, line.size() - 2) : line;
+  }
+
+  bool has_all_cells() const {
+    return cells_.size() >= width_ && std::all_of(cells_.begin() + static_cast<std::ptrdiff_t>(width_), cells_.end(),
+                                                  [](std::string_view cell) { return trimmed(cell).empty(); });
+  }
+  bool fits_exactly() const { return has_all_cells() && cells_.size() <= layout_.columns.size(); }
+
+  bool cut_into_columns(std::string_view text) {
+    mended_ = false;
+    layout_.split(text, cells_);
+    if (text.find('"') != npos && (layout_.may_be_resaved() || !fits_exactly())) {
+      layout_.split_quoted(text, cells_, storage_);
+      if (fits_exactly() || (cells_.size() < width_ && layout_.may_be_resaved())) return fits_exactly();
+      layout_.split(text, cells_);
+    }
+    if (fits_exactly()) return true;
+    mended_ = true;
+    return cells_.size() >= layout_.columns.size() && aligner_.align(cells_);
+  }
+
+  /// A line break inside a value leaves lines that are each too short.
+  bool join_following_lines(std::string_view first) {
+    if (cells_.size() >= width_ || lines_.number < no_join_before_) return false;
+    if (std::none_of(layout_.columns.begin(), layout_.columns.begin() + std::ssize(cells_), takes_any_text))
+      return false;
+    Lines ahead = lines_;
+    std::string_view last = first;
+    layout_.split(first, cells_);
+    std::size_t count = cells_.size();
+    std::ptrdiff_t quotes = layout_.may_be_resaved() ? std::ranges::count(first, '"') : 0;
+    const bool in_quotes = quotes % 2 == 1;
+    while ((count < width_ || (in_quotes && quotes % 2 == 1)) && !ahead.done() &&
+           ahead.number - lines_.number < most_lines_in_a_row) {
+      layout_.split(last = ahead.take(), cells_);
+      if (cells_.size() >= width_ && !in_quotes) break;
+      count += std::max<std::size_t>(cells_.size(), 1) - 1;
+      quotes += std::ranges::count(last, '"');
+    }
+    if (count < width_ || (in_quotes && quotes % 2 == 1)) {
+      no_join_before_ = ahead.number;
+    } else if (cut_into_columns({first.begin(), last.end()}) && breaks_are_in_text()) {
+      lines_ = ahead;
+      return true;
+    }
+    cut_into_columns(first);
+    return false;
+  }
+
+  bool breaks_are_in_text() const {
+    for (std::size_t i = 0; i < width_; ++i) {
+      if (!takes_any_text(layout_.columns[i]) && cells_[i].find('\n') != npos) return false;
+    }
+    return true;
+  }
+
+  /// Some spreadsheets drop the empty cells that end a row. The last line of a file that was cut short looks the same.
+  bool may_be_short(std::string_view line) const {
+    const bool ends_file = line.end() == layout_.body.rest.end();
+    if (cells_.size() >= width_ || !layout_.may_be_resaved() || ends_file) return false;
+    return std::all_of(layout_.columns.begin() + std::ssize(cells_), layout_.columns.end(), [](Column column) {
+      return !is_used(column) || column == JobName || column == Reservation || column >= Gpus;
+    });
+  }
+
+  void fill_row() {
+    row_.cells = {};
+    for (std::size_t i = 0; i < std::min(width_, cells_.size()); ++i) {
+      const Column column = layout_.columns[i];
+      if (!is_used(column) || !row_[column].empty()) continue;
+      row_[column] = trimmed(cells_[i]);
+      if (!layout_.cell_ends.empty() && row_[column].ends_with('+')) mend_cut_off(column);
+    }
+    if (!mended_) aligner_.learn(row_);
+  }
+
+  /// Fixed width ends a value that is too long with "+".
+  void mend_cut_off(Column column) {
+    std::string_view& cell = row_[column];
+    cut_off_.add(column);
+    if (column == Timelimit || (column == Elapsed && !(present_.has_any(Start) && present_.has_any(End)))) {
+      if (cell.find(':') != npos) cell = cell.substr(0, cell.rfind(':'));
+      if (cell.starts_with("UNLIM")) cell = "UNLIMITED";
+    } else if (column == Elapsed || column >= AllocTres) {
+      cell = {};
+    }
+  }
+
+  /// Titles, totals and stray pieces of rows have neither an id nor a time of submission where those belong.
+  bool is_record() const {
+    if (!present_.has_any(JobId, JobIdRaw, Submit)) return true;
+    return (!row_.id().empty() && Scanner::is_digit(row_.id().front())) || parse_date(row_[Submit]).readable();
+  }
+
+  void report_broken(std::string_view line) {
+    LogBuilder& builder = jobs_.builder();
+    if (is_step_id(row_.id())) return jobs_.add(row_);
+    if (!is_record()) return builder.skip_line(line, row_.line);
+    builder.add_unreadable(
+        {cells_.size() < width_ ? "too few fields" : "too many fields",
+         fmt::format("found {} for {}; {}", cells_.size(), counted(static_cast<long long>(width_), "column"),
+                     layout_.header.empty() ? "check --columns against the sacct command that wrote the file"
+                                            : "mend the row or export the log again")},
+        row_.line);
+  }
+
+  const Layout& layout_;
+  ColumnSet present_, cut_off_;
+  JobCollector jobs_;
+  Aligner aligner_;
+  Lines lines_;
+  std::size_t width_;  ///< Without the unnamed columns at the end.
+  int no_join_before_ = 0;
+  Cells cells_;
+  std::deque<std::string> storage_;
+  bool mended_ = false;
+  Row row_;
+};
+
+}  // namespace
+
+JobLog read_table(const TextFile& file, const Layout& layout) {
+  TableReader month_first(file, layout, false);
+  const DateOrder& dates = month_first.dates();
+  if (dates.first_doubtful_line == 0 && dates.contradictions == 0) return std::move(month_first).finish();
+
+  TableReader day_first(file, layout, true);
+  if (day_first.dates().contradictions < dates.contradictions) return std::move(day_first).finish();
+  if (day_first.dates().contradictions > dates.contradictions || dates.first_doubtful_line == 0) {
+    return std::move(month_first).finish();
+  }
+  const std::string doubt = fmt::format("{} could have the month or the day first", quoted_value(dates.first_doubtful));
+  const Location where = file.at(dates.first_doubtful_line);
+  if (dates.changes_intervals) throw InputError(where, doubt + "; write dates like 2027-01-20 12:34:56");
+  JobLog log = std::move(month_first).finish();
+  log.notes.push_back(located(where, doubt + "; the month is assumed, which changes no wait or runtime"));
+  return log;
+}
+
+}  // namespace twinrack::sacct
