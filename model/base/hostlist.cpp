@@ -16,6 +16,7 @@ constexpr std::size_t longest_name = 255;
 constexpr std::size_t most_digits = 18;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_separator(char c) { return c == ',' || c == ' ' || c == '\t' || c == '\n'; }
 
 int digits_in(std::uint64_t number) {
   int digits = 1;
@@ -69,8 +70,6 @@ private:
     std::vector<Range> ranges;
   };
   using Pattern = std::vector<Piece>;
-
-  static bool is_separator(char c) { return c == ',' || c == ' ' || c == '\t' || c == '\n'; }
 
   [[noreturn]] void fail(std::string_view cause) const {
     constexpr std::size_t most_shown = 60;
@@ -162,6 +161,21 @@ std::string_view take_digits(std::string_view& text) {
 
 std::vector<std::string> expand_hostlist(std::string_view list, Location where) {
   return Expansion(list, where).names();
+}
+
+std::vector<std::string_view> split_hostlist(std::string_view list) {
+  std::vector<std::string_view> patterns;
+  bool in_brackets = false;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= list.size(); ++at) {
+    if (at == list.size() || (!in_brackets && is_separator(list[at]))) {
+      if (at > start) patterns.push_back(list.substr(start, at - start));
+      start = at + 1;
+    } else if (list[at] == '[' || list[at] == ']') {
+      in_brackets = list[at] == '[';
+    }
+  }
+  return patterns;
 }
 
 std::string compress_hostlist(std::span<const std::string> names) {

@@ -17,7 +17,10 @@ inline constexpr std::size_t max_nodes = 1'000'000;
 /// "n[1-3,07],gpu1" as names, in the order written. Throws InputError if malformed or longer than max_nodes.
 std::vector<std::string> expand_hostlist(std::string_view list, Location where = {});
 
-/// The inverse, as Slurm prints it. Names stay in the order given.
+/// "n[1-3,07],gpu1" as "n[1-3,07]" and "gpu1".
+std::vector<std::string_view> split_hostlist(std::string_view list);
+
+/// The inverse of expanding, as Slurm prints it. Names stay in the order given.
 std::string compress_hostlist(std::span<const std::string> names);
 
 /// Slurm's order of nodes: by name, with digits compared as numbers, so that n2 comes before n10.

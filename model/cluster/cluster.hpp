@@ -27,7 +27,7 @@ struct GpuGroup {
 /// What a set of identical nodes is made of.
 struct NodeGroup {
   std::string name;
-  /// What is allocated: a core, or a thread where threads are allocated singly (CR_CPU with CPUs= counting threads).
+  /// What is allocated: a core, even under CR_CPU, or a socket under CR_Socket. Reserved cores are left out.
   int cores = 1;
   /// Slurm's CPUs in each of `cores`: 2 on SMT nodes, unless CPUs= counts only cores.
   int cpus_per_core = 1;

@@ -68,6 +68,8 @@ struct SlurmSettings {
   SchedulerSettings scheduler;
   PrioritySettings priority;
   bool memory_is_consumable = true;
+  /// False under CR_CPU: a job still holds whole cores, but its CPUs, and so its memory, are not rounded up to them.
+  bool charges_whole_cores = true;
   bool one_task_per_core = false;   ///< CR_ONE_TASK_PER_CORE
   bool least_loaded_nodes = false;  ///< CR_LLN
   PreemptType preempt_type = PreemptType::None;

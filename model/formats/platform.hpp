@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,7 +13,13 @@
 /// Clusters, from any of the files that describe one. `notes` gains what the user should be told.
 namespace twinrack {
 
-/// Whether the text is a slurm.conf or a listing of `scontrol show node`, `partition` or `config`.
+/// The keys at the top of a platform.
+inline constexpr auto platform_keys =
+    std::to_array<std::string_view>({"format", "name", "defaults", "login", "nodes", "down", "network", "storage",
+                                     "partitions", "switches", "qos", "slurm"});
+
+/// Whether the text is a slurm.conf or a listing of `scontrol show node`, `partition` or `config`. Also true of what
+/// users take for one, such as an sinfo listing, which read_platform refuses with what to use instead.
 bool is_slurm_description(std::string_view text);
 
 /// A platform YAML, a slurm.conf with the files beside it, or scontrol listings, in the shape of a platform YAML.

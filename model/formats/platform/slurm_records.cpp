@@ -1,0 +1,153 @@
+#include "model/formats/platform/slurm_records.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "model/base/hostlist.hpp"
+#include "model/base/text.hpp"
+#include "model/formats/platform/partitions.hpp"
+#include "model/formats/platform/slurm_keys.hpp"
+#include "model/formats/platform/slurm_values.hpp"
+
+namespace twinrack {
+namespace {
+
+void append_item(std::string& list, std::string_view item) {
+  if (!list.empty() && !item.empty()) list += ',';
+  list += item;
+}
+
+/// Each NodeSet's host list.
+std::map<std::string, std::string> node_sets_of(const SlurmRecords& records, const Document& groups) {
+  std::map<std::string, std::string> sets;
+  for (const Document& record : records.node_sets) {
+    const Field set(record, "NodeSet " + record.key);
+    set.allow_only({"Nodes", "Feature"});
+    std::string& list = sets[record.key] = set["Nodes"].text().value_or("");
+    const auto feature = set["Feature"].text();
+    if (!feature) continue;
+    for (const Field& group : Field(groups).entries()) {
+      const std::vector<std::string> features = group["features"].words();
+      if (std::ranges::find(features, *feature) != features.end()) append_item(list, *group["names"].text());
+    }
+  }
+  return sets;
+}
+
+std::string without_node_sets(const Document& list, const std::map<std::string, std::string>& sets) {
+  if (sets.empty()) return list.scalar;
+  std::string result;
+  for (const std::string_view pattern : split_hostlist(list.scalar)) {
+    const auto set = sets.find(std::string(pattern));
+    append_item(result, set == sets.end() ? pattern : set->second);
+  }
+  return result;
+}
+
+Document partition_from(const Document& record, const std::map<std::string, std::string>& sets,
+                        std::vector<std::string>& notes) {
+  Document partition = Document::map(record.where);
+  partition.add("nodes", Document::of("", record.where));
+  for (Document setting : record.children) {
+    if (is_one_of(setting.key, "Priority") ||
+        (is_one_of(setting.key, "Shared") && record.find("OverSubscribe") != nullptr))
+      continue;
+    if (is_one_of(setting.key, "Shared")) setting.key = "OverSubscribe";
+    if (is_one_of(setting.key, "Nodes")) setting.scalar = without_node_sets(setting, sets);
+    if (const auto converted = partition_setting_from_slurm(setting)) {
+      partition.set(converted->key, *converted);
+    } else {
+      std::vector<std::string_view> known = split(
+          "AllowAccounts AllowGroups AllowQos Default DefaultTime DefCpuPerGPU DefMemPerCPU DefMemPerGPU DefMemPerNode "
+          "DenyAccounts "
+          "DenyQos ExclusiveUser GraceTime Hidden MaxCPUsPerNode MaxMemPerCPU MaxMemPerNode MaxNodes MaxTime MinNodes "
+          "Nodes "
+          "OverSubscribe PreemptMode PriorityJobFactor PriorityTier QOS State TRESBillingWeights",
+          " ");
+      notes.push_back(unknown_key_note(setting, known));
+    }
+  }
+  if (const Document* priority = record.find("Priority")) {
+    partition.set("priority_tier", *priority);
+    partition.set("priority_job_factor", *priority);
+  }
+  return partition;
+}
+
+std::string down_nodes_of(const SlurmRecords& records) {
+  std::string list;
+  const auto add_if_down = [&](const Document& record, std::string_view usual_state) {
+    const Document* const state = record.find("State");
+    const std::vector<std::string_view> words =
+        split(state != nullptr ? std::string_view(state->scalar) : usual_state, "+*~#%!$@^-");
+    const auto is_down = [](std::string_view word) {
+      return is_one_of(word, "DOWN DRAIN DRAINED DRAINING FAIL FAILING FUTURE");
+    };
+    if (std::ranges::any_of(words, is_down)) append_item(list, record.key);
+  };
+  for (const Document& record : records.nodes) add_if_down(record, "");
+  for (const Document& record : records.down_nodes) add_if_down(record, "DOWN");
+  return list;
+}
+
+/// Adds `convert(record)` to a section for each record, and refuses a name that comes twice.
+template <class Convert>
+void add_section(Document& platform, std::string_view section, std::string_view kind,
+                 const std::vector<Document>& records, Convert convert) {
+  std::set<std::string_view> seen;
+  for (const Document& record : records) {
+    if (!seen.insert(record.key).second)
+      throw InputError(record.where, fmt::format("the {} {} is defined twice; keep one", kind, record.key));
+    platform.section(section).add(record.key, convert(record));
+  }
+}
+
+Document switch_from(const Document& record) {
+  Document result = Document::map(record.where);
+  if (const Document* nodes = record.find("Nodes")) result.add("nodes", *nodes);
+  if (const Document* switches = record.find("Switches")) result.add("switches", *switches);
+  return result;
+}
+
+}  // namespace
+
+std::string unknown_key_note(const Document& setting, std::span<const std::string_view> known) {
+  const std::string remedy = suggestion(setting.key, known);
+  // Without the list of all keys, which is long.
+  return located(setting.where,
+                 fmt::format("unknown key '{:.80}' is ignored; {}", setting.key, remedy.substr(0, remedy.find(';'))));
+}
+
+void add_slurm_setting(SlurmRecords& records, const Document& setting, std::vector<std::string>& notes) {
+  if (!is_slurm_key(setting.key)) {
+    notes.push_back(unknown_key_note(setting, slurm_keys()));
+  } else if (setting.scalar.empty()) {
+    records.settings.erase(setting.key);
+  } else if (affects_scheduling(setting.key) || is_one_of(setting.key, "ClusterName")) {
+    records.settings.set(setting.key, setting);
+  }
+}
+
+Document platform_from(const SlurmRecords& records, Location where, std::vector<std::string>& notes) {
+  Document platform = Document::map(where);
+  if (const Document* name = records.settings.find("ClusterName")) platform.add("name", *name);
+  platform.add("defaults", Document::of("slurm", where));
+
+  const Document groups = node_groups_from(records, notes);
+  check_gres_conf(records, groups, notes);
+  platform.add("nodes", groups);
+  if (const std::string down = down_nodes_of(records); !down.empty()) {
+    platform.add("down", Document::of(down, records.down_nodes.empty() ? where : records.down_nodes.front().where));
+  }
+  const auto sets = node_sets_of(records, groups);
+  add_section(platform, "partitions", "partition", records.partitions,
+              [&](const Document& record) { return partition_from(record, sets, notes); });
+  add_section(platform, "switches", "switch", records.switches, switch_from);
+  platform.add("slurm", records.settings).erase("ClusterName");
+  return platform;
+}
+
+}  // namespace twinrack
