@@ -101,8 +101,8 @@ void RunFolderWriter::write(const Run& run, const Summary& summary) const {
 }
 
 std::vector<std::string> RunFolderWriter::new_files() const {
-  std::vector<std::string> names;
-  for (const SceneInput& input : inputs_) names.push_back(input.name);
+  std::vector<std::string> names(inputs_.size());
+  std::ranges::transform(inputs_, names.begin(), &SceneInput::name);
   for (const std::string_view name : {run_file::scene, run_file::jobs, run_file::stream, run_file::summary}) {
     names.emplace_back(name);
   }

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -121,9 +122,9 @@ bool StagedFolder::swap_whole(const std::vector<std::string>& earlier_files) {
 
   // By name, so that a file which arrived in the last instant is not lost with the rest.
   stage_.clear();
-  for (auto name = earlier_files.rbegin(); name != earlier_files.rend(); ++name) {
-    fs::remove(beside / *name, error);
-    prune(beside, *name);
+  for (const std::string& name : std::views::reverse(earlier_files)) {
+    fs::remove(beside / name, error);
+    prune(beside, name);
   }
   fs::remove(beside, error);
   return true;
@@ -135,8 +136,8 @@ void StagedFolder::move_one_by_one(const std::vector<std::string>& files,
   const fs::path retired = make_stage(stage_, error);
   if (error) fail("", error);
   std::vector<std::pair<fs::path, fs::path>> moves;
-  for (auto name = earlier_files.rbegin(); name != earlier_files.rend(); ++name) {
-    moves.emplace_back(target_ / *name, retired / *name);
+  for (const std::string& name : std::views::reverse(earlier_files)) {
+    moves.emplace_back(target_ / name, retired / name);
   }
   for (const std::string& name : files) moves.emplace_back(stage_ / name, target_ / name);
 
