@@ -174,7 +174,7 @@ PlatformCounts count_platform(const Document& platform, std::vector<std::string>
   const Cluster cluster = read_cluster(platform, notes, counts);
   counts.name = cluster.name;
   counts.nodes = std::ssize(cluster.nodes);
-  counts.switches = std::ssize(cluster.switches);
+  counts.switches = std::ssize(Field(platform)["switches"].document().children);
   for (const Partition& partition : cluster.partitions) {
     counts.partitions.push_back({partition.name.str(), std::ssize(partition.nodes), partition.is_default});
   }

@@ -190,6 +190,10 @@ Document partition_of_all_nodes(Location where) {
 
 std::vector<Partition> read_partitions(const Field& partitions, const Cluster& cluster, const SlurmSection& slurm,
                                        NodeFinder& finder, Reading& reading) {
+  constexpr std::size_t most_partitions = 10'000;
+  if (partitions.document().children.size() > most_partitions) {
+    partitions.fail(fmt::format("there are more than {}, which is the limit", counted(most_partitions, "partition")));
+  }
   std::vector<Partition> result;
   for (const Field& field : partitions.entries())
     result.push_back(read_partition(field, cluster, slurm, finder, reading));

@@ -36,7 +36,8 @@ bool is_sinfo_line(std::string_view line) {
   // With no header, a node's state gives it away.
   return words.size() > 2 && line.find_first_of("=|") == std::string_view::npos &&
          line.find(": ") == std::string_view::npos &&
-         (has("idle") || has("mixed") || has("allocated") || has("alloc") || has("mix") || has("drained"));
+         is_one_of(words.back().substr(0, words.back().find_first_of("*~#%!$@^-+")),
+                   "idle mixed mix allocated alloc completing drained draining drain down reserved");
 }
 
 bool is_listing_line(std::string_view line) {

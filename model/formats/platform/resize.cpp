@@ -67,13 +67,14 @@ void drop_from(Document* list, const NameSet& dropped) {
     write_list(*list, names);
 }
 
-void drop_everywhere(Document& platform, const NameSet& dropped) {
+void drop_everywhere(Document& platform, const NameSet& dropped, bool are_counted) {
   drop_from(platform.find("down"), dropped);
   for (Document* holders : {platform.find("partitions"), platform.find("switches")}) {
     if (holders == nullptr) continue;
     for (Document& holder : holders->children) {
       drop_from(holder.find("nodes"), dropped);
-      drop_from(holder.find("exclude"), dropped);
+      // An exclusion may outlive nodes that are named by a count, and holds again if they come back.
+      if (!are_counted) drop_from(holder.find("exclude"), dropped);
     }
   }
 }
@@ -109,11 +110,10 @@ bool is_held_whole(const Document* holders, const Document& group, const Names& 
   });
 }
 
-void grow(Document& platform, Document& group, std::size_t more, Location where) {
+/// `in_order` are the nodes of the group and of those resized with it.
+void grow(Document& platform, Document& group, const Names& in_order, std::size_t more, Location where) {
   Names names = names_in(group);
   const Names added = new_names(*platform.find("nodes"), group, names, more);
-  Names in_order = names;
-  std::ranges::sort(in_order, node_name_less);
   for (Document* holders : {platform.find("partitions"), platform.find("switches")}) {
     const bool only_last = !in_order.empty() && is_held_whole(holders, group, names);
     add_beside_last(holders, only_last ? Names{in_order.back()} : in_order, added);
@@ -138,12 +138,12 @@ void resize_groups(Document& platform, const std::vector<std::string>& groups, i
       all.push_back(std::move(name));
     }
   }
+  std::ranges::sort(all, node_name_less);
   if (count >= std::ssize(all)) {
-    grow(platform, *last_group, count - all.size(), where);
+    grow(platform, *last_group, all, count - all.size(), where);
     return;
   }
 
-  std::ranges::sort(all, node_name_less);
   const NameSet dropped(all.begin() + count, all.end());
   for (const std::string& key : groups) {
     Document& group = *nodes.find(key);
@@ -151,7 +151,7 @@ void resize_groups(Document& platform, const std::vector<std::string>& groups, i
     std::erase_if(names, [&](const std::string& name) { return dropped.contains(name); });
     write_names(group, names, where);
   }
-  drop_everywhere(platform, dropped);
+  drop_everywhere(platform, dropped, groups.size() == 1 && last_group->find("names") == nullptr);
 }
 
 }  // namespace twinrack
