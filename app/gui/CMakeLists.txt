@@ -1,0 +1,12 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
+
+twinrack_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(twinrack_window STATIC ${sources})
+set_target_properties(twinrack_window PROPERTIES AUTOMOC ON)
+target_compile_definitions(twinrack_window PUBLIC QT_NO_KEYWORDS)
+target_link_libraries(twinrack_window PUBLIC twinrack_model Qt6::Widgets PRIVATE Qt6::Charts)
+
+add_executable(twinrack-gui main.cpp)
+target_compile_definitions(twinrack-gui PRIVATE TWINRACK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(twinrack-gui PRIVATE twinrack_window)
