@@ -25,10 +25,7 @@ const Partition* Cluster::find_partition(Symbol partition_name) const {
 
 Tres Cluster::capacity() const {
   Tres total;
-  for (const Node& node : nodes) {
-    const NodeGroup& group = groups[node.group];
-    total += {.cpus = group.cpus(), .memory = group.memory, .gpus = group.gpu_count(), .nodes = 1};
-  }
+  for (const Node& node : nodes) total += groups[node.group].tres();
   return total;
 }
 

@@ -41,6 +41,8 @@ struct NodeGroup {
 
   int cpus() const { return cores * cpus_per_core; }
   int gpu_count() const;
+  /// Of one node.
+  Tres tres() const { return {cpus(), memory, gpu_count(), 1}; }
 };
 
 struct Node {

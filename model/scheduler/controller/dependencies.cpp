@@ -1,0 +1,130 @@
+#include "model/scheduler/controller/dependencies.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace twinrack {
+namespace {
+
+using Kind = Dependency::Kind;
+using Outcome = Dependencies::Verdict::Kind;
+
+bool is_over(JobState state) { return state != JobState::Pending && state != JobState::Running; }
+
+}  // namespace
+
+Dependencies::Dependencies(std::span<const Job> jobs) : jobs_(jobs) {
+  if (std::ranges::any_of(jobs, [](const Job& job) { return !job.dependency.empty(); })) progress_.resize(jobs.size());
+}
+
+std::span<const JobIndex> Dependencies::with_id(JobId id) {
+  if (by_id_.empty()) {
+    by_id_.resize(jobs_.size());
+    std::iota(by_id_.begin(), by_id_.end(), 0);
+    std::ranges::stable_sort(by_id_, {}, [&](JobIndex job) { return jobs_[job].id; });
+  }
+  if (id.task >= 0) return std::ranges::equal_range(by_id_, id, {}, [&](JobIndex job) { return jobs_[job].id; });
+  return std::ranges::equal_range(by_id_, id.number, {}, [&](JobIndex job) { return jobs_[job].id.number; });
+}
+
+const std::optional<Dependency>& Dependencies::dependency_of(JobIndex job) {
+  const Symbol text = jobs_[job].dependency;
+  const auto [known, is_new] = parsed_.try_emplace(text);
+  if (is_new) known->second = parse_dependency(text.str());
+  return known->second;
+}
+
+std::set<JobIndex>& Dependencies::namesakes(JobIndex job) { return unfinished_[jobs_[job].user][jobs_[job].name]; }
+
+bool Dependencies::is_valid(JobIndex job) {
+  if (jobs_[job].dependency.empty()) return true;
+  const std::optional<Dependency>& dependency = dependency_of(job);
+  return dependency && std::ranges::all_of(dependency->conditions, [&](const Dependency::Condition& condition) {
+           if (condition.kind == Kind::Singleton) return true;
+           const std::span<const JobIndex> targets = with_id(condition.job);
+           return !targets.empty() && progress_[targets.front()].state != JobState::Rejected;
+         });
+}
+
+void Dependencies::on_submit(JobIndex job) {
+  if (progress_.empty()) return;
+  progress_[job].state = JobState::Pending;
+  namesakes(job).insert(job);
+  if (jobs_[job].dependency.empty()) return;
+  for (const Dependency::Condition& condition : dependency_of(job)->conditions) {
+    if (condition.kind != Kind::Singleton) waiting_on_[condition.job.number].insert(job);
+  }
+}
+
+void Dependencies::notify(JobIndex job, std::vector<JobIndex>& affected) {
+  const auto waiting = waiting_on_.find(jobs_[job].id.number);
+  if (waiting == waiting_on_.end()) return;
+  std::erase_if(waiting->second, [&](JobIndex other) { return progress_[other].state != JobState::Pending; });
+  affected.insert(affected.end(), waiting->second.begin(), waiting->second.end());
+}
+
+void Dependencies::on_start(JobIndex job, Seconds now, std::vector<JobIndex>& affected) {
+  if (progress_.empty()) return;
+  progress_[job] = {JobState::Running, now};
+  notify(job, affected);
+}
+
+void Dependencies::on_requeue(JobIndex job) {
+  if (!progress_.empty()) progress_[job] = {JobState::Pending};
+}
+
+void Dependencies::on_end(JobIndex job, JobState state, Seconds now, std::vector<JobIndex>& affected) {
+  if (progress_.empty()) return;
+  progress_[job] = {state, std::min(progress_[job].began, now)};
+  notify(job, affected);
+  std::set<JobIndex>& others = namesakes(job);
+  others.erase(job);
+  if (!others.empty()) affected.push_back(*others.begin());
+}
+
+Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condition& condition, Seconds now) {
+  if (condition.kind == Kind::Singleton) {
+    for (const JobIndex other : namesakes(job)) {
+      if (other < job || progress_[other].state == JobState::Running) return {Outcome::Waiting, other};
+    }
+    return {};
+  }
+
+  std::span<const JobIndex> targets = with_id(condition.job);
+  if (condition.kind == Kind::AfterCorr && jobs_[job].id.is_array_task()) {
+    if (const auto twin = with_id({condition.job.number, jobs_[job].id.task}); !twin.empty()) targets = twin;
+  }
+  // From the back, where the task that finishes last usually is.
+  JobIndex failed = -1;
+  for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
+    const Progress& progress = progress_[*target];
+    if (condition.kind == Kind::After) {
+      if (const Seconds due = progress.began + condition.delay; due > now) return {Outcome::Waiting, *target, due};
+    } else if (!is_over(progress.state)) {
+      return {Outcome::Waiting, *target};
+    } else if (progress.state != JobState::Completed) {
+      failed = *target;
+    }
+  }
+  if (condition.kind == Kind::AfterNotOk && failed < 0) return {Outcome::Never, targets.front()};
+  if ((condition.kind == Kind::AfterOk || condition.kind == Kind::AfterCorr) && failed >= 0)
+    return {Outcome::Never, failed};
+  return {};
+}
+
+Dependencies::Verdict Dependencies::check(JobIndex job, Seconds now) {
+  const Dependency& dependency = *dependency_of(job);
+  // One such outcome settles the whole; without one, any condition that still waits does.
+  const Outcome decisive = dependency.any_suffices ? Outcome::Met : Outcome::Never;
+  Verdict whole;
+  for (const Dependency::Condition& condition : dependency.conditions) {
+    const Verdict part = check(job, condition, now);
+    if (part.kind == decisive) return part;
+    const Seconds ask_again = std::min(whole.ask_again, part.ask_again);
+    if (whole.kind != Outcome::Waiting) whole = part;
+    whole.ask_again = ask_again;
+  }
+  return whole;
+}
+
+}  // namespace twinrack

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace twinrack {
+
+/// An index into the workload's jobs.
+using JobIndex = int;
+
+/// What the scheduler wants done to a job's program.
+struct Decision {
+  enum class Kind : std::uint8_t { Start, Kill, Suspend, Resume };
+  Kind kind = Kind::Start;
+  JobIndex job = 0;
+};
+
+}  // namespace twinrack

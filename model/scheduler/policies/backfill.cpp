@@ -1,0 +1,183 @@
+#include "model/scheduler/policies/backfill.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "model/scheduler/controller/starting.hpp"
+
+namespace twinrack {
+
+Backfill::Backfill(Controller& controller, bool exhaustive)
+    : controller_(controller),
+      settings_(controller.cluster.slurm.scheduler),
+      exhaustive_(exhaustive),
+      forecast_(controller),
+      no_nodes_(controller.cluster.nodes.size()) {}
+
+Seconds Backfill::rounded_down(Seconds moment) const {
+  return settings_.bf_resolution * std::floor(moment / settings_.bf_resolution);
+}
+
+Seconds Backfill::duration_of(const Entry& entry) const {
+  const Seconds time_min = controller_.jobs[entry.job].time_min;
+  return time_min.value > 0 ? std::min(time_min, entry.duration) : entry.duration;
+}
+
+Seconds Backfill::find_open_nodes(const Entry& entry, Seconds from, Seconds duration) {
+  const NodeSet& usable = controller_.usable_nodes(entry, {from, from + duration}, usable_);
+  nodes_ = usable;
+  Seconds later = never;
+  std::size_t step = promised_.index_at(from);
+  for (; step < promised_.size() && promised_[step].from <= from + duration; ++step) {
+    nodes_ -= promised_[step].value;
+    if (later == never && step + 1 < promised_.size() && usable.has_node_outside(promised_[step + 1].value, nodes_)) {
+      later = promised_[step + 1].from;
+    }
+  }
+  if (from == controller_.now && step < promised_.size()) controller_.recheck_by(promised_[step].from - duration);
+  if (&usable == &usable_ && usable != entry.shape->nodes) {
+    later = std::min(later, controller_.availability.next_change(from));
+    // A node kept for one user opens when their jobs end.
+    if (entry.shape->exclusive_user || controller_.exclusive_users_running > 0) {
+      const auto next =
+          std::ranges::find_if(controller_.running, [&](const Running& job) { return job.expected_end > from; });
+      if (next != controller_.running.end()) later = std::min(later, next->expected_end);
+    }
+  }
+  return later;
+}
+
+bool Backfill::is_promised(const Placement& placement, Interval during) const {
+  for (std::size_t step = promised_.index_at(during.from); step < promised_.size() && promised_[step].from < during.to;
+       ++step) {
+    for (const Share& share : placement) {
+      if (promised_[step].value.any_in(share.first_node, end_node(share))) return true;
+    }
+  }
+  return false;
+}
+
+Backfill::Outcome Backfill::plan(const Entry& entry) {
+  const Seconds now = controller_.now;
+  const Seconds duration = duration_of(entry);
+  const Seconds old_enough = entry.accruing_since + settings_.bf_min_age_reserve;
+  if (now < old_enough) controller_.recheck_by(old_enough);
+  const bool now_only = now < old_enough || entry.priority < settings_.bf_min_prio_reserve ||
+                        controller_.directory.qos()[entry.owner->member.qos].no_reserve;
+  ++tested_;
+
+  Seconds from = now;
+  while (from <= now + settings_.bf_window) {
+    const Seconds later = find_open_nodes(entry, from, duration);
+    Seconds start = std::max(from, forecast_.earliest(entry, nodes_, now_only, placement_));
+    if (start == now) {
+      // Slurm 22.05 leaves a job with --time-min at that minimum, although its manual says that the limit grows.
+      Entry started = entry;
+      if (duration < entry.duration) started.time_limit = duration;
+      Placement placement;
+      const StartResult result = try_start(controller_, started, nodes_, StartedBy::Backfill, placement);
+      forecast_.reset();
+      if (result.left_queue) return Outcome::Started;
+      if (result.limit != nullptr) return Outcome::Skipped;
+      start = now + Seconds{1};
+      controller_.recheck_by(now);
+    }
+    if (now_only) return Outcome::Skipped;
+    if (start > later || start > now + settings_.bf_window) {
+      from = std::min(start, later);
+      continue;
+    }
+    const Interval during{rounded_down(start), rounded_down(start + duration)};
+    if (start > from && is_promised(placement_, during)) {
+      from = start;
+      continue;
+    }
+    planned_ = no_nodes_;
+    for (const Share& share : placement_) planned_.insert(share.first_node, end_node(share));
+    promised_.update(during.from, std::max(during.to, during.from + settings_.bf_resolution),
+                     [&](NodeSet& nodes, Seconds, Seconds) { nodes |= planned_; });
+    return Outcome::Planned;
+  }
+  controller_.recheck_by(from - settings_.bf_window);
+  return Outcome::Skipped;
+}
+
+bool Backfill::within_caps(const Entry& entry) {
+  const std::size_t user = entry.owner->user.hash();
+  const int partition = entry.shape->partition;
+  const std::array<std::pair<int, std::tuple<int, std::size_t, int>>, 4> caps{{
+      {settings_.bf_max_job_user_part, {0, user, partition}},
+      {settings_.bf_max_job_part, {1, 0, partition}},
+      {settings_.bf_max_job_assoc, {2, user, entry.owner->member.association}},
+      {settings_.bf_max_job_user, {3, user, 0}},
+  }};
+  if (std::ranges::any_of(
+          caps, [&](const auto& cap) { return cap.first != no_limit && tested_by_[cap.second] >= cap.first; }))
+    return false;
+  for (const auto& [cap, key] : caps) {
+    if (cap != no_limit) ++tested_by_[key];
+  }
+  return true;
+}
+
+/// Within a cycle, and as time passes, the open nodes only shrink: once this is false it stays so.
+bool Backfill::might_start(const Entry& entry) {
+  const bool preempts = may_preempt(controller_, entry);
+  if (!preempts && controller_.books.free_cores() < entry.shape->least_cores) return false;
+  const Seconds recheck_at = controller_.recheck_at;
+  find_open_nodes(entry, controller_.now, duration_of(entry));
+  controller_.recheck_at = recheck_at;
+  if (preempts) return true;
+  return controller_.selector.adds_up(*entry.shape, controller_.books, nodes_) &&
+         entry.owner->limits.blocking(entry.shape->least, duration_of(entry)) == nullptr;
+}
+
+bool Backfill::run() {
+  const Queue& queue = controller_.queue;
+  promised_.clear();
+  promised_.append(rounded_down(controller_.now), no_nodes_);
+  forecast_.reset();
+  tested_ = 0;
+  tested_by_.clear();
+  hopeful_.clear();
+  // Counting from the end, a place stays the same when jobs before it start. An array is marked by its last task.
+  for (std::size_t index = 0; index < queue.size(); index = queue.past_siblings(index)) {
+    if (exhaustive_ || might_start(queue[index])) hopeful_.push_back(queue.size() - queue.past_siblings(index) + 1);
+  }
+  if (hopeful_.empty()) return false;
+
+  int started = 0;
+  int planned_siblings = 0;
+  for (std::size_t index = 0; !hopeful_.empty() && queue.size() - index >= hopeful_.back();) {
+    if (tested_ >= settings_.bf_max_job_test || started >= settings_.bf_max_job_start) break;
+    const Entry entry = queue[index];
+    if (!controller_.is_live(entry)) {
+      ++index;
+      continue;
+    }
+    const bool considered =
+        entry.owner->limits.blocking(entry.shape->least, duration_of(entry)) == nullptr && within_caps(entry);
+    const Outcome outcome = considered ? plan(entry) : Outcome::Skipped;
+    if (outcome == Outcome::Started) {
+      ++started;
+      // Preemption can free more than the job takes.
+      if (controller_.changed) hopeful_.assign(1, 1);
+      continue;
+    }
+    const std::size_t past_siblings = queue.past_siblings(index);
+    index =
+        outcome == Outcome::Planned && ++planned_siblings < settings_.bf_max_job_array_resv ? index + 1 : past_siblings;
+    if (index == past_siblings) planned_siblings = 0;
+    while (outcome == Outcome::Planned && !exhaustive_ && !controller_.changed && !hopeful_.empty() &&
+           !might_start(queue[queue.size() - hopeful_.back()])) {
+      hopeful_.pop_back();
+    }
+  }
+
+  if (promised_.size() > 1) controller_.recheck_by(promised_[1].from);
+  if (!controller_.running.empty()) controller_.recheck_by(controller_.running[0].expected_end - Seconds{1});
+  return started > 0;
+}
+
+}  // namespace twinrack

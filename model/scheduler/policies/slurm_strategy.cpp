@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "model/scheduler/policies/backfill.hpp"
+#include "model/scheduler/policies/main_pass.hpp"
+#include "model/scheduler/policies/strategy.hpp"
+
+namespace twinrack {
+namespace {
+
+/// A pass that Slurm runs at a fixed interval. Most would find what the one before found, and are not run.
+class Periodic {
+public:
+  explicit Periodic(Seconds interval) : interval_(interval) {}
+
+  Seconds next() const { return next_; }
+  /// Asks for the first run at or after `moment`.
+  void request(Seconds moment) {
+    if (moment < next_ && interval_ != never)
+      next_ = std::max(interval_ * std::ceil(moment / interval_), last_ + interval_);
+  }
+  bool take_turn(Seconds now) {
+    if (next_ > now) return false;
+    last_ = std::exchange(next_, never);
+    return true;
+  }
+  void cancel() { next_ = never; }
+
+private:
+  Seconds interval_;
+  Seconds next_ = never;
+  Seconds last_ = never * -1;
+};
+
+/// A short main pass after every event, a full one each sched_interval, and a backfill cycle each bf_interval.
+class SlurmStrategy : public Strategy {
+public:
+  SlurmStrategy(Controller& controller, bool exhaustive)
+      : controller_(controller),
+        settings_(controller.cluster.slurm.scheduler),
+        exhaustive_(exhaustive),
+        main_pass_(controller),
+        backfill_(controller, exhaustive),
+        full_passes_(settings_.sched_interval),
+        cycles_(settings_.backfill ? settings_.bf_interval : never) {}
+
+  void schedule() override {
+    const Seconds now = controller_.now;
+    const bool changed = std::exchange(controller_.changed, false);
+    if (std::exchange(controller_.reordered, false) || changed) {
+      full_passes_.request(now);
+      cycles_.request(now);
+    }
+    if (full_passes_.take_turn(now)) {
+      run_main_pass(no_limit);
+    } else if (changed) {
+      run_main_pass(settings_.default_queue_depth);
+    }
+    // What the main pass set off, such as a requeue, is dealt with first; this is then called again.
+    if (!controller_.changed && !controller_.queue_is_stale && cycles_.take_turn(now)) run_cycle();
+
+    if (controller_.queue.empty()) {
+      full_passes_.cancel();
+      cycles_.cancel();
+    } else if (exhaustive_) {
+      full_passes_.request(now);
+      cycles_.request(now);
+    }
+  }
+
+  Seconds next_wakeup() const override {
+    Seconds next = std::min(full_passes_.next(), cycles_.next());
+    const Priorities& priorities = controller_.priorities;
+    if (priorities.changes_with_time() && !controller_.queue.empty())
+      next = std::min(next, priorities.next_calculation(controller_.now));
+    // On an idle cluster, jobs that have not started by the time their age stops counting never will.
+    const Seconds patience = controller_.cluster.slurm.priority.max_age + day;
+    const bool all_suspended = controller_.running.size() == controller_.suspensions.size();
+    return all_suspended && next > controller_.last_activity + patience ? never : next;
+  }
+
+private:
+  void run_main_pass(int depth) {
+    controller_.recheck_at = never;
+    const std::size_t queued = controller_.queue.size();
+    if (main_pass_.run(depth)) full_passes_.cancel();
+    if (controller_.queue.size() != queued) {
+      cycles_.request(controller_.now);
+      // A job that started may have brought an earlier one to a limit, or freed partition_job_depth for a later one.
+      if (controller_.cluster.slurm.enforce_limits || settings_.partition_job_depth != no_limit)
+        full_passes_.request(controller_.now);
+    }
+    full_passes_.request(std::max(controller_.recheck_at, controller_.now));
+  }
+
+  void run_cycle() {
+    controller_.recheck_at = never;
+    if (backfill_.run()) {
+      controller_.recheck_by(controller_.now);
+      full_passes_.request(controller_.now + Seconds{1});
+    }
+    cycles_.request(std::max(controller_.recheck_at, controller_.now));
+  }
+
+  Controller& controller_;
+  const SchedulerSettings& settings_;
+  bool exhaustive_;
+  MainPass main_pass_;
+  Backfill backfill_;
+  Periodic full_passes_, cycles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> make_slurm_strategy(Controller& controller, bool exhaustive) {
+  return std::make_unique<SlurmStrategy>(controller, exhaustive);
+}
+
+}  // namespace twinrack

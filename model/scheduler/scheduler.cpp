@@ -1,0 +1,70 @@
+#include "model/scheduler/scheduler.hpp"
+
+#include <algorithm>
+
+#include "model/scheduler/controller/actions.hpp"
+#include "model/scheduler/controller/admission.hpp"
+#include "model/scheduler/controller/eligibility.hpp"
+#include "model/scheduler/controller/lifecycle.hpp"
+#include "model/scheduler/policies/strategy.hpp"
+
+namespace twinrack {
+
+Scheduler::Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Options& options)
+    : controller_(std::make_unique<Controller>(cluster, jobs, options.policy, options.calendar)),
+      strategy_(options.policy == Policy::Slurm ? make_slurm_strategy(*controller_, options.exhaustive)
+                                                : make_textbook_strategy(*controller_, options.has_actions)) {}
+
+Scheduler::~Scheduler() = default;
+
+void Scheduler::advance_to(Seconds now) {
+  Controller& controller = *controller_;
+  controller.now = now;
+  if (now < next_reservation_change_) return;
+  controller.availability.advance_to(now);
+  controller.changed = controller.disturbed = true;
+}
+
+void Scheduler::submit(JobIndex job) { submit_job(*controller_, job); }
+
+void Scheduler::finished(JobIndex job, JobState state) { end_job(*controller_, job, state); }
+
+void Scheduler::apply(const TimedAction& action) { apply_action(*controller_, action); }
+
+std::span<const Decision> Scheduler::decide() {
+  Controller& controller = *controller_;
+  kill_overdue_jobs(controller);
+  if (controller.disturbed && !controller.availability.reservations().empty())
+    withdraw_from_closed_reservations(controller);
+  do {
+    if (controller.changed) resume_jobs(controller);
+    review_jobs(controller);
+    strategy_->schedule();
+  } while (controller.changed || controller.queue_is_stale || !controller.to_review.empty());
+  if (controller.policy == Policy::Slurm || controller.policy == Policy::Fcfs) controller.disturbed = false;
+
+  next_reservation_change_ = controller.availability.next_change(controller.now);
+  decided_.clear();
+  decided_.swap(controller.decisions);
+  return decided_;
+}
+
+Seconds Scheduler::next_wakeup() const {
+  const Controller& controller = *controller_;
+  Seconds next = strategy_->next_wakeup();
+  if (!controller.timers.empty()) next = std::min(next, Seconds{controller.timers.top().first});
+  if (const Running* job = controller.running.next_to_kill()) next = std::min(next, job->kill_at);
+  if (next_reservation_change_ != never && !controller.queue.empty()) {
+    next = std::min(next, controller.availability.next_change(
+                              controller.now, controller.last_activity + Availability::patience_with_repeats));
+  }
+  return next;
+}
+
+Seconds Scheduler::last_activity() const { return controller_->last_activity; }
+
+std::vector<std::string> Scheduler::notes() const { return {controller_->notes.begin(), controller_->notes.end()}; }
+
+History Scheduler::take_history() && { return std::move(controller_->history); }
+
+}  // namespace twinrack

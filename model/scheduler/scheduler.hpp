@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/base/calendar.hpp"
+#include "model/scheduler/action.hpp"
+#include "model/scheduler/decision.hpp"
+#include "model/scheduler/history.hpp"
+#include "model/scheduler/policy.hpp"
+
+namespace twinrack {
+
+struct Controller;
+class Strategy;
+
+/// Told what happened, it answers with decisions, and keeps the reason for each. It has no clock and runs no job.
+class Scheduler {
+public:
+  struct Options {
+    Policy policy = Policy::Slurm;
+    Calendar calendar;
+    bool has_actions = false;  ///< Whether `apply` will be called.
+    /// Runs every periodic pass in full. The outcome is the same, which is what this is for.
+    bool exhaustive = false;
+  };
+
+  /// `cluster` and `jobs` must outlive it.
+  Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Options& options);
+  ~Scheduler();
+
+  /// Everything below happens at the time last given here.
+  void advance_to(Seconds now);
+  /// Jobs are submitted in their order.
+  void submit(JobIndex job);
+  /// The job's program ended by itself.
+  void finished(JobIndex job, JobState state);
+  void apply(const TimedAction& action);
+
+  /// To be called after all that happens at one moment. The result holds until the next call.
+  std::span<const Decision> decide();
+  /// When `decide` is next due if nothing happens before.
+  Seconds next_wakeup() const;
+
+  /// When a job was last submitted, started or ended, or a command given.
+  Seconds last_activity() const;
+  /// What jobs asked for that is not modelled.
+  std::vector<std::string> notes() const;
+  History take_history() &&;
+
+private:
+  std::unique_ptr<Controller> controller_;
+  std::unique_ptr<Strategy> strategy_;
+  std::vector<Decision> decided_;
+  Seconds next_reservation_change_ = never;
+};
+
+}  // namespace twinrack
