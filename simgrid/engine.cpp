@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <simgrid/s4u/Engine.hpp>
+#include <xbt/log.h>
 
 #include "simgrid/platform.hpp"
 
