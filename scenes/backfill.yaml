@@ -7,7 +7,7 @@ platform:
   nodes:
     n: {count: 4, cores: 8, memory: 32GB}
   partitions:
-    main: {nodes: n, default: yes, max_time: 1d, oversubscribe: exclusive}
+    main: {nodes: n, default: yes, max_time: 1d, over_subscribe: exclusive}
 jobs:
   # Holds two nodes for an hour.
   - {name: first, at: 0s, user: alice, sbatch: -N 2 -t 60, runs: 58min}

@@ -6,7 +6,7 @@ platform:
   nodes:
     n: {count: 4, cores: 8, memory: 32GB}
   partitions:
-    main: {nodes: n, default: yes, max_time: 1d, oversubscribe: exclusive}
+    main: {nodes: n, default: yes, max_time: 1d, over_subscribe: exclusive}
 jobs:
   # Loses n1 at 08:30, and starts again from the beginning on another node.
   - {name: unlucky, at: 1min, user: alice, sbatch: -N 1 -t 2:00:00, runs: 90min}

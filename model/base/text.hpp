@@ -15,6 +15,8 @@ std::string_view trimmed(std::string_view text);
 /// ASCII only, whatever the locale.
 std::string lowered(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+/// Whether `word` is among the blank-separated `words`, in any letter case.
+bool is_one_of(std::string_view word, std::string_view words);
 /// The trimmed parts between any of `separators`, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

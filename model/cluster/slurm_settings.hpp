@@ -80,7 +80,7 @@ struct SlurmSettings {
   bool enforce_associations = false, enforce_limits = false, enforce_qos = false;
   bool job_requeue = true;
   Seconds over_time_limit;
-  std::vector<Symbol> gres_types;  ///< sbatch refuses any other generic resource but gpu.
+  std::vector<Symbol> gres_types;  ///< Those besides gpu that some node has. sbatch refuses any other.
   int max_array_size = 1'001;
   std::int64_t first_job_id = 1;
 };

@@ -21,10 +21,10 @@ CommandEffect admin_command(const Words& words, const CommandContext& context) {
 
   if (name == "scontrol") return scontrol(rest, context);
   if (name == "scancel") return scancel(rest, context);
-  if (is_one_of(name, {"squeue", "sinfo", "sprio", "sshare", "sacct", "sdiag", "sstat"})) {
+  if (is_one_of(name, "squeue sinfo sprio sshare sacct sdiag sstat")) {
     return {.notes = {fmt::format("{} only prints, so it changes nothing in a run", name)}};
   }
-  if (is_one_of(name, {"sbatch", "srun", "salloc"})) {
+  if (is_one_of(name, "sbatch srun salloc")) {
     throw CommandError(fmt::format("{} is not an event: list the job under `jobs`", name));
   }
   throw CommandError(fmt::format("unknown command '{}': {}", name, suggestion(name, known)));

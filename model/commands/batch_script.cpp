@@ -111,8 +111,8 @@ private:
   void read_resource(std::string_view resource) {
     const auto [key, value] = key_and_value(resource);
     if (key == "nodes") read_nodes(value);
-    if (is_one_of(key, {"select", "ncpus", "mpiprocs"})) read_chunk(resource);
-    if (is_one_of(key, {"walltime", "cput", "pcput"})) set("time", value);
+    if (is_one_of(key, "select ncpus mpiprocs")) read_chunk(resource);
+    if (is_one_of(key, "walltime cput pcput")) set("time", value);
     if (key == "mem" || key == "nice") set(key, value);
     if (key == "file") set("tmp", value);
     if (key == "proc") set("constraint", value);
@@ -196,7 +196,7 @@ void apply_sbatch_directives(std::string_view script, SbatchOptions& options, co
     const std::string_view prefix = line.starts_with("#SLURM") ? "#SLURM" : "#SBATCH";
     if (!line.starts_with(prefix)) continue;
     const std::string_view directive = trimmed(line.substr(prefix.size()));
-    if (is_one_of(directive.substr(0, directive.find_first_of(" \t")), {"hetjob", "packjob"})) {
+    if (is_one_of(directive.substr(0, directive.find_first_of(" \t")), "hetjob packjob")) {
       options.notes.emplace_back("heterogeneous jobs are not modelled: only the first component is submitted");
       break;
     }

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "model/base/text.hpp"
-
 namespace twinrack {
 namespace {
 
@@ -134,10 +132,6 @@ Words split_words(std::string_view line, Comments comments) {
   }
   if (quote != 0) throw CommandError(fmt::format("Unmatched `{}` in [{}]", quote, line));
   return words;
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
-  return std::ranges::any_of(choices, [&](std::string_view choice) { return equal_ignoring_case(word, choice); });
 }
 
 Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionSpec> known, Operands operands) {

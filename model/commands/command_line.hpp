@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -35,9 +34,6 @@ enum class Comments : std::uint8_t { AtWordStart, Anywhere };
 
 /// Splits at spaces, with a shell's quotes and backslashes. Nothing is expanded, and "&", "|" and ";" are letters.
 Words split_words(std::string_view line, Comments comments = Comments::AtWordStart);
-
-/// In any letter case.
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices);
 
 enum class Takes : std::uint8_t { Nothing, Value, OptionalValue };
 

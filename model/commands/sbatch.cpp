@@ -72,7 +72,7 @@ void settle_hint(SbatchOptions& options) {
   // sbatch drops the hint in favour of the options that say the same thing exactly.
   if (request.tasks_per_core > 0 || request.threads_per_core > 0 || options.extra_node_info) return;
   for (const std::string_view hint : split(options.hint, ",")) {
-    if (!is_one_of(hint, {"compute_bound", "memory_bound", "multithread", "nomultithread"})) {
+    if (!is_one_of(hint, "compute_bound memory_bound multithread nomultithread")) {
       throw CommandError(fmt::format("unrecognized --hint argument \"{}\", see --hint=help", hint));
     }
     request.threads_per_core = equal_ignoring_case(hint, "multithread") ? 0 : 1;

@@ -36,7 +36,8 @@ std::optional<int> gres_count(std::string_view text) {
   if (!number) return std::nullopt;
   if (suffix.empty()) return saturated(*number);
   const std::size_t power = std::string_view("kmgtp").find(suffix.front());
-  if (power == std::string_view::npos || !is_one_of(suffix.substr(1), {"", "b", "ib"})) return std::nullopt;
+  if (power == std::string_view::npos || (suffix.size() > 1 && !is_one_of(suffix.substr(1), "b ib")))
+    return std::nullopt;
   return saturated(std::int64_t{saturated(*number)} << std::min<std::size_t>(10 * (power + 1), 31));
 }
 

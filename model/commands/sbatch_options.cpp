@@ -23,7 +23,7 @@ struct Use {
   Job& job() const { return options.job; }
   ResourceRequest& resources() const { return options.job.resources; }
   int count() const { return parse_count(value, name); }
-  void require_one_of(std::initializer_list<std::string_view> choices) const {
+  void require_one_of(std::string_view choices) const {
     if (!is_one_of(value, choices)) refuse_value(name);
   }
   Seconds moment() const {
@@ -63,7 +63,7 @@ void memory(const Use& use) {
 }
 
 void exclusive(const Use& use) {
-  if (use.has_value) use.require_one_of({"exclusive", "user", "mcs", "oversubscribe"});
+  if (use.has_value) use.require_one_of("exclusive user mcs oversubscribe");
   const bool whole = !use.has_value || equal_ignoring_case(use.value, "exclusive");
   const bool by_user = equal_ignoring_case(use.value, "user");
   use.resources().exclusive = whole ? Exclusive::Node : by_user ? Exclusive::User : Exclusive::No;
@@ -91,13 +91,13 @@ void distribution(const Use& use) {
 }
 
 void kill_on_invalid_dependency(const Use& use) {
-  use.require_one_of({"yes", "no"});
+  use.require_one_of("yes no");
   use.job().kill_on_invalid_dependency = equal_ignoring_case(use.value, "yes") ? Choice::Yes : Choice::No;
 }
 
 void no_kill(const Use& use) {
-  if (use.has_value) use.require_one_of({"set", "off", "no"});
-  if (!is_one_of(use.value, {"off", "no"})) not_modelled(use);
+  if (use.has_value) use.require_one_of("set off no");
+  if (!is_one_of(use.value, "off no")) not_modelled(use);
 }
 
 void nodes(const Use& use) {
@@ -106,7 +106,7 @@ void nodes(const Use& use) {
 }
 
 void open_mode(const Use& use) {
-  if (!is_one_of(use.value.substr(0, 1), {"a", "t"})) refuse_value(use.name);
+  if (!is_one_of(use.value.substr(0, 1), "a t")) refuse_value(use.name);
 }
 
 void oversubscribe(const Use& use) {
@@ -119,7 +119,7 @@ void checked_then_not_modelled(const Use& use) {
   if (use.name == "tmp") parse_sbatch_memory(use.value, use.name);
   if (use.name == "ntasks-per-socket") use.count();
   if (use.name == "switches") parse_count(use.value.substr(0, use.value.find('@')), use.name);
-  if (use.name == "gres-flags") use.require_one_of({"disable-binding", "enforce-binding"});
+  if (use.name == "gres-flags") use.require_one_of("disable-binding enforce-binding");
   not_modelled(use);
 }
 
@@ -237,7 +237,7 @@ constexpr auto all_options = std::to_array<Option>({
     {{"verbose", 'v', nothing}, flag<&Options::verbose>},
     {{"version", 'V', nothing}, submits_nothing},
     {{"wait", 'W', nothing}},
-    {{"wait-all-nodes"}, [](const Use& use) { use.require_one_of({"0", "1"}); }},
+    {{"wait-all-nodes"}, [](const Use& use) { use.require_one_of("0 1"); }},
     {{"wckey"}},
     {{"wrap"}, flag<&Options::wrap>},
 });

@@ -57,7 +57,7 @@ Mebibytes parse_sbatch_memory(std::string_view text, std::string_view option) {
   if (!number || *number < 0) refuse_value(option);
   if (suffix == "k" || suffix == "kb") return {saturated(*number / 1024 + (*number % 1024 != 0 ? 1 : 0))};
   const std::int64_t amount = saturated(*number);
-  if (is_one_of(suffix, {"", "m", "mb"})) return {amount};
+  if (suffix.empty() || is_one_of(suffix, "m mb")) return {amount};
   if (suffix == "g" || suffix == "gb") return {saturated(amount << 10)};
   if (suffix == "t" || suffix == "tb") return {saturated(amount << 20)};
   refuse_value(option);
@@ -92,8 +92,9 @@ int parse_nice(std::string_view text) {
 void check_mail_type(std::string_view text) {
   // One known word is enough for Slurm.
   for (const std::string_view word : split(text, ",")) {
-    if (is_one_of(word, {"none", "begin", "end", "fail", "requeue", "all", "invalid_depend", "stage_out", "time_limit",
-                         "time_limit_90", "time_limit_80", "time_limit_50", "array_tasks"})) {
+    if (is_one_of(word,
+                  "none begin end fail requeue all invalid_depend stage_out time_limit time_limit_90 time_limit_80 "
+                  "time_limit_50 array_tasks")) {
       return;
     }
   }
@@ -105,9 +106,9 @@ void check_signal(std::string_view text) {
   std::string name = lowered(text.substr(0, at));
   name.erase(0, name.rfind(':') + 1);
   if (name.starts_with("sig")) name.erase(0, 3);
-  const bool known = to_number<std::uint16_t>(name).value_or(0) > 0 ||
-                     is_one_of(name, {"hup", "int", "quit", "abrt", "kill", "alrm", "term", "chld", "usr1", "usr2",
-                                      "urg", "cont", "stop", "tstp", "ttin", "ttou", "xcpu"});
+  const bool known =
+      to_number<std::uint16_t>(name).value_or(0) > 0 ||
+      is_one_of(name, "hup int quit abrt kill alrm term chld usr1 usr2 urg cont stop tstp ttin ttou xcpu");
   if (!known || (at != std::string_view::npos && !to_number<std::uint16_t>(text.substr(at + 1)))) {
     refuse_value("signal");
   }
@@ -116,7 +117,7 @@ void check_signal(std::string_view text) {
 void check_distribution(std::string_view text) {
   if (lowered(text).starts_with("plane=")) return;
   for (const std::string_view word : split(text, ":,")) {
-    if (!is_one_of(word, {"*", "block", "cyclic", "fcyclic", "arbitrary", "hostfile", "pack", "nopack"})) {
+    if (!is_one_of(word, "* block cyclic fcyclic arbitrary hostfile pack nopack")) {
       refuse_value("distribution");
     }
   }

@@ -34,9 +34,9 @@ constexpr auto scancel_options = std::to_array<OptionSpec>({{"account", 'A'},
                                                             {"wckey"}});
 
 JobState state_named(std::string_view word) {
-  if (is_one_of(word, {"PENDING", "PD"})) return JobState::Pending;
-  if (is_one_of(word, {"RUNNING", "R"})) return JobState::Running;
-  if (is_one_of(word, {"SUSPENDED", "S"})) return JobState::Suspended;
+  if (is_one_of(word, "PENDING PD")) return JobState::Pending;
+  if (is_one_of(word, "RUNNING R")) return JobState::Running;
+  if (is_one_of(word, "SUSPENDED S")) return JobState::Suspended;
   throw CommandError(
       fmt::format("Invalid job state specified: {}. Valid job states are PENDING, RUNNING, and SUSPENDED", word));
 }
@@ -56,7 +56,7 @@ void narrow(JobFilter& filter, const GivenOption& option, const CommandContext& 
   }
   if (option.spec.name == "me") filter.user = context.user;
   // To ignore a filter would cancel more jobs than were meant.
-  if (is_one_of(option.spec.name, {"reservation", "wckey", "clusters", "sibling"})) {
+  if (is_one_of(option.spec.name, "reservation wckey clusters sibling")) {
     throw CommandError(
         fmt::format("scancel --{} is not modelled: choose the jobs by id, name, user or partition", option.spec.name));
   }
@@ -79,7 +79,7 @@ CommandEffect scancel(std::span<const std::string> words, const CommandContext& 
   }
   for (const std::string& operand : arguments.operands) append_job_ids(operand, change.jobs.ids);
   if (matches_everything(change.jobs)) throw CommandError("No job identification provided");
-  if (!is_one_of(signal, {"KILL", "SIGKILL", "9"})) {
+  if (!is_one_of(signal, "KILL SIGKILL 9")) {
     return {.notes = {fmt::format("scancel --signal={} is not modelled: the jobs go on running", signal)}};
   }
   return {.actions = {std::move(change)}};

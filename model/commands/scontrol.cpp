@@ -169,7 +169,7 @@ CommandEffect change_jobs(Verb verb, std::span<const std::string> words) {
     const std::size_t equals = word.find('=');
     const std::string_view key = equals == std::string_view::npos ? "JobId" : word.substr(0, equals);
     const std::string_view value = word.substr(equals + 1);
-    if (is_one_of(key, {"Name", "JobName"}) && !value.empty()) {
+    if (is_one_of(key, "Name JobName") && !value.empty()) {
       effect.actions.emplace_back(ChangeJobs{.verb = verb, .jobs = {.name = Symbol(value)}});
     } else {
       append_job_ids(abbreviates(key, "JobId", 3) ? value : word, by_id.jobs.ids);

@@ -92,11 +92,10 @@ private:
     } else if (is("Hourly", 1) || is("Daily", 1) || is("Weekly", 5)) {
       create_.repeat = is("Hourly", 1) ? hour : is("Daily", 1) ? day : week;
     } else if (is_one_of(flag.substr(0, flag.find('=')),
-                         {"any_nodes", "first_cores", "flex", "license_only", "magnetic", "no_hold_jobs_after",
-                          "no_hold_jobs_after_end", "purge_comp", "replace", "replace_down", "time_float", "weekday",
-                          "weekend"})) {
+                         "any_nodes first_cores flex license_only magnetic no_hold_jobs_after no_hold_jobs_after_end "
+                         "purge_comp replace replace_down time_float weekday weekend")) {
       notes_.push_back(fmt::format("the reservation flag {} is not modelled", flag));
-    } else if (!is_one_of(flag, {"part_nodes", "spec_nodes", "static_alloc", "static"})) {
+    } else if (!is_one_of(flag, "part_nodes spec_nodes static_alloc static")) {
       throw CommandError(fmt::format("Error parsing flags {}. No reservation created.", flag));
     }
   }

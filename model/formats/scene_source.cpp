@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "model/base/text.hpp"
-#include "model/commands/command_line.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/open_run.hpp"
 #include "model/formats/platform.hpp"
@@ -38,9 +37,9 @@ Document read_scene_file(const fs::path& path) {
     throw InputError(whole_file, fmt::format("this is {}, not a scene; give it with {}", what, option));
   };
   const fs::path extension = (path.extension() == ".gz" ? path.stem() : path).extension();
-  if (is_one_of(extension.string(), {".swf", ".sacct", ".csv", ".psv", ".tsv"})) refuse_as("a job log", "--workload");
+  if (is_one_of(extension.string(), ".swf .sacct .csv .psv .tsv")) refuse_as("a job log", "--workload");
   const TextFile file = read_text_file(path);
-  if (!is_one_of(extension.string(), {".yaml", ".yml"}) && is_slurm_description(file.text)) {
+  if (!is_one_of(extension.string(), ".yaml .yml") && is_slurm_description(file.text)) {
     refuse_as("a platform", "--platform");
   }
   Document root = parse_yaml(file.text, whole_file.file);

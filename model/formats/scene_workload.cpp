@@ -83,7 +83,7 @@ GeneratorSettings read_generator_settings(const Field& workload) {
     if (const Field setting = workload[key])
       setting.fail("this is a setting of a log, but the workload names no `log`");
   }
-  workload.allow_only({"log", "duration", "load", "jobs", "users", "mix", "sized_for"});
+  workload.allow_only({"duration", "load", "jobs", "users", "mix", "sized_for", "log"});
   GeneratorSettings settings{.duration = workload["duration"].duration(), .where = workload.where()};
   if (settings.duration && (*settings.duration < minute || *settings.duration > longest_scene)) {
     workload["duration"].fail_expecting("from a minute to 100 years");

@@ -57,6 +57,6 @@ std::string error_of(Action action) {
 
 #define VERIFY_CONTAINS(text, part)                                           \
   do {                                                                        \
-    const std::string whole_text(text);                                       \
+    const auto whole_text = std::string(text);                                \
     QVERIFY2(whole_text.find(part) != std::string::npos, whole_text.c_str()); \
   } while (false)

@@ -148,6 +148,11 @@ Cluster read_cluster(const Document& document, std::vector<std::string>& notes, 
   cluster.slurm = slurm.settings;
   read_services(platform, cluster);
   read_node_groups(platform["nodes"], slurm, reading, cluster, counts);
+  for (const Field& group : platform["nodes"].entries()) {
+    for (const std::string& gres : group["other_gres"].words()) {
+      cluster.slurm.gres_types.emplace_back(gres.substr(0, gres.find(':')));
+    }
+  }
   for (const Field& qos : platform["qos"].entries()) {
     check_name(qos, qos.key());
     cluster.accounting.qos.push_back(read_qos(qos.key(), qos, reading));

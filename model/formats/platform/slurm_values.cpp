@@ -54,15 +54,6 @@ std::string squashed(std::string_view key) {
   return result;
 }
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  while (!words.empty()) {
-    const std::size_t end = std::min(words.find(' '), words.size());
-    if (equal_ignoring_case(word, words.substr(0, end))) return true;
-    words.remove_prefix(std::min(end + 1, words.size()));
-  }
-  return false;
-}
-
 bool is_unlimited(const Field& field) { return is_one_of(field.document().scalar, unlimited_words); }
 
 std::pair<std::string_view, std::string_view> split_assignment(std::string_view text) {

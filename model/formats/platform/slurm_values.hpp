@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/base/text.hpp"
 #include "model/cluster/slurm_settings.hpp"
 #include "model/formats/field.hpp"
 #include "model/formats/platform/reading.hpp"
@@ -14,8 +15,6 @@ namespace twinrack {
 
 /// In lower case without blanks and underscores, so that "MaxTime" is "max_time" and "Def QOS" is "DefQOS".
 std::string squashed(std::string_view key);
-/// Whether `word` is among the blank-separated `words`, in any letter case.
-bool is_one_of(std::string_view word, std::string_view words);
 /// UNLIMITED, INFINITE or -1.
 bool is_unlimited(const Field& field);
 /// "a=b" as "a" and "b"; the second is empty if there is no '='.
