@@ -1,5 +1,7 @@
 #include "model/formats/job_log.hpp"
 
+#include <new>
+
 #include <fmt/core.h>
 
 #include "model/base/text.hpp"
@@ -23,14 +25,7 @@ bool is_named_swf(const TextFile& file) {
   return name.ends_with(".swf") || name.ends_with(".swf.gz");
 }
 
-}  // namespace
-
-bool looks_like_job_log(const TextFile& file) {
-  return sacct::looks_like_json(file.text) || looks_like_swf(file.text) || is_named_swf(file) ||
-         sacct::layout_from_header(file.text) || sacct::cells_in_headerless_row(file.text);
-}
-
-JobLog read_job_log(const TextFile& file, const std::vector<std::string>& columns) {
+JobLog read_by_content(const TextFile& file, const std::vector<std::string>& columns) {
   if (trimmed(file.text).empty()) throw InputError(file.at(), "is empty; check the command that wrote it");
   if (sacct::looks_like_json(file.text)) return sacct::read_json(file);
   if (looks_like_swf(file.text)) return read_swf(file);
@@ -49,6 +44,21 @@ JobLog read_job_log(const TextFile& file, const std::vector<std::string>& column
   throw InputError(file.at(), fmt::format("is neither an SWF log nor sacct's output: no header names the columns {}. "
                                           "Name them with --columns, or make a log with:\n  {}",
                                           sacct::missing_for_replay({}), sacct::recommended_command));
+}
+
+}  // namespace
+
+bool looks_like_job_log(const TextFile& file) {
+  return sacct::looks_like_json(file.text) || looks_like_swf(file.text) || is_named_swf(file) ||
+         sacct::layout_from_header(file.text) || sacct::cells_in_headerless_row(file.text);
+}
+
+JobLog read_job_log(const TextFile& file, const std::vector<std::string>& columns) {
+  try {
+    return read_by_content(file, columns);
+  } catch (const std::bad_alloc&) {
+    throw InputError(file.at(), "holds more jobs than fit in the memory available; split it");
+  }
 }
 
 }  // namespace twinrack

@@ -16,6 +16,7 @@ using enum Column;
 using Json = nlohmann::json;
 
 constexpr std::size_t max_depth = 64;
+constexpr std::size_t bytes_searched = 1U << 16U;
 // Slurm's 32-bit marks for "infinite" and "no value", which the older schemas print as they are.
 constexpr std::string_view infinite = "4294967295";
 constexpr std::string_view no_value = "4294967294";
@@ -160,12 +161,19 @@ ColumnSet all_columns() {
   return present;
 }
 
+/// Warnings may stand above it, if sacct's standard error went to the same file.
+std::size_t start_of_json(std::string_view text) {
+  const std::string_view head = text.substr(0, bytes_searched);
+  return trimmed(head).starts_with('{') ? 0 : std::min(head.find("\n{"), text.size());
+}
+
 /// Takes jobs from the parser one at a time: a month of a large cluster is gigabytes as a tree.
 class JsonReader : public nlohmann::json_sax<Json> {
 public:
   explicit JsonReader(const TextFile& file) : jobs_(file, "sacct --json", all_columns()) {
-    const char* const begin = file.text.data();
-    Json::sax_parse(CountingIterator{begin, &line_}, CountingIterator{begin + file.text.size(), &line_}, this);
+    CountingIterator begin{file.text.data(), &line_};
+    std::advance(begin, start_of_json(file.text));
+    Json::sax_parse(begin, CountingIterator{file.text.data() + file.text.size(), &line_}, this);
   }
 
   JobLog finish() && { return std::move(jobs_).finish(); }
@@ -174,7 +182,9 @@ public:
   bool boolean(bool value) override { return scalar(value ? "true" : "false"); }
   bool number_integer(number_integer_t value) override { return scalar(std::to_string(value)); }
   bool number_unsigned(number_unsigned_t value) override { return scalar(std::to_string(value)); }
-  bool number_float(number_float_t /*value*/, const string_t& text) override { return scalar(text); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override {
+    return scalar(fmt::format("{}", value));
+  }
   bool string(string_t& text) override { return scalar(text); }
   bool binary(binary_t& /*bytes*/) override { return true; }
 
@@ -239,9 +249,9 @@ private:
 }  // namespace
 
 bool looks_like_json(std::string_view text) {
-  const std::string_view head = trimmed(text.substr(0, 1U << 16U));
+  const std::string_view head = text.substr(start_of_json(text), bytes_searched);
   const auto has = [&](std::string_view word) { return head.find(word) != std::string_view::npos; };
-  return head.starts_with('{') && has("\"jobs\"") && (has("\"submission\"") || has("\"meta\""));
+  return has("\"jobs\"") && (has("\"submission\"") || has("\"meta\""));
 }
 
 JobLog read_json(const TextFile& file) { return JsonReader(file).finish(); }

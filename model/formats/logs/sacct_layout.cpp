@@ -102,13 +102,13 @@ std::ptrdiff_t known_columns(const Layout& layout) {
 
 /// How well the first rows suit a layout: ids, dates and states where they belong, and the right number of cells.
 int suitability(const Layout& layout) {
-  int score = 0;
+  int score = 0, exact_rows = 0;
   Cells cells;
   std::deque<std::string> storage;
   for_first_lines(layout.body.rest, [&](std::string_view line, Lines) {
     layout.split_quoted(line, cells, storage);
     if (cells.size() < layout.columns.size()) return;
-    score += cells.size() == layout.columns.size() ? 2 : 1;
+    exact_rows += cells.size() == layout.columns.size() ? 1 : 0;
     for (std::size_t i = 0; i < layout.columns.size(); ++i) {
       const Column column = layout.columns[i];
       if (column == Column::Unnamed) score += cells.size() == i + 1 && cells[i].empty() ? 0 : -2;
@@ -117,7 +117,9 @@ int suitability(const Layout& layout) {
       if (column == Column::State && parse_state(cells[i])) score += 4;
     }
   });
-  return score;
+  // Only commas and spaces occur inside the values of every row.
+  if (exact_rows == 0 && layout.delimiter != "," && layout.delimiter != " ") return 0;
+  return score + exact_rows;
 }
 
 /// Where the quote that closes a cell opened at `open` stands, if the cell ends there too.

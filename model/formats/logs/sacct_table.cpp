@@ -23,6 +23,8 @@ ColumnSet columns_of(const Layout& layout) {
   return present;
 }
 
+bool starts_with_digit(std::string_view text) { return Scanner::is_digit(Scanner(text).peek()); }
+
 bool takes_any_text(Column column) { return column == JobName || column == Prose; }
 
 /// Cuts the body of a table into rows, mending those that a delimiter or a line break inside a value has upset.
@@ -116,7 +118,7 @@ private:
     while ((count < width_ || (in_quotes && quotes % 2 == 1)) && !ahead.done() &&
            ahead.number - lines_.number < most_lines_in_a_row) {
       layout_.split(last = ahead.take(), cells_);
-      if (cells_.size() >= width_ && !in_quotes) break;
+      if (is_a_row_itself() && !in_quotes) break;
       count += std::max<std::size_t>(cells_.size(), 1) - 1;
       quotes += std::ranges::count(last, '"');
     }
@@ -128,6 +130,12 @@ private:
     }
     cut_into_columns(first);
     return false;
+  }
+
+  bool is_a_row_itself() const {
+    if (cells_.size() < width_) return false;
+    const auto id = std::ranges::find_if(layout_.columns, [](Column one) { return one == JobId || one == JobIdRaw; });
+    return id == layout_.columns.end() || starts_with_digit(trimmed(cells_[id - layout_.columns.begin()]));
   }
 
   bool breaks_are_in_text() const {
@@ -172,7 +180,7 @@ private:
   /// Titles, totals and stray pieces of rows have neither an id nor a time of submission where those belong.
   bool is_record() const {
     if (!present_.has_any(JobId, JobIdRaw, Submit)) return true;
-    return (!row_.id().empty() && Scanner::is_digit(row_.id().front())) || parse_date(row_[Submit]).readable();
+    return starts_with_digit(row_.id()) || parse_date(row_[Submit]).readable();
   }
 
   void report_broken(std::string_view line) {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <string>
 
+#include <boost/algorithm/string/erase.hpp>
+
 #include "model/base/calendar.hpp"
 #include "model/base/scanner.hpp"
 #include "model/base/slurm_time.hpp"
@@ -30,11 +32,28 @@ std::string_view take_until(std::string_view& text, char separator) {
 std::optional<double> parse_amount(std::string_view text) {
   if (const auto whole = to_number<std::uint32_t>(text)) return *whole;
   std::string plain(text);
-  const std::size_t comma = plain.rfind(',');
-  if (comma != npos && plain.size() - comma != 4 && plain.find('.') == npos) plain[comma] = '.';
-  std::erase_if(plain, [](char c) { return c == ',' || c == ' ' || c == '\''; });
+  for (const char* space : {" ", "'", "\u00A0", "\u202F"}) boost::erase_all(plain, space);
+  const std::size_t first = plain.find_first_of(",.");
+  const std::size_t last = plain.find_last_of(",.");
+  if (last != npos) {
+    const bool groups =
+        plain.size() - last == 4 && plain[first] == plain[last] && (first != last || plain[last] == ',');
+    if (!groups) plain[last] = '\n';
+    std::erase_if(plain, [](char c) { return c == ',' || c == '.'; });
+    std::ranges::replace(plain, '\n', '.');
+  }
   const auto number = to_number<double>(plain);
   return number >= 0 ? number : std::nullopt;
+}
+
+/// So "1.536" can only be 1,536. But "2.000" could be 2 as well, and is refused.
+std::optional<double> parse_whole_amount(std::string_view text) {
+  const auto amount = parse_amount(text);
+  if (!amount) return std::nullopt;
+  const bool whole = *amount == std::floor(*amount);
+  const bool point_may_group = text.size() > 4 && text.size() < 8 && text[text.size() - 4] == '.' && text[0] != '0';
+  if (whole == point_may_group) return std::nullopt;
+  return whole ? *amount : std::round(*amount * 1'000);
 }
 
 /// Removes a final K, M, G, T or P, and gives the power of 1,024 that it stands for.
@@ -70,7 +89,7 @@ std::vector<RecordId::Tasks> tasks_in_mask(std::string_view hexadecimal) {
 /// What follows "[". Of a list that sacct cut short, with "..." or "+", the whole ranges are kept.
 std::vector<RecordId::Tasks> parse_ranges(std::string_view text) {
   const std::size_t end = text.find_first_of("]%.+");
-  if (end == npos) return {};
+  if (end == npos || text.find_first_not_of("0123456789]%.+", end) != npos) return {};
   const bool cut = text[end] == '.' || text[end] == '+';
   text = text.substr(0, cut ? std::min(text.rfind(','), text.find_last_not_of("-:", end - 1) + 1) : end);
   if (text.starts_with("0x")) return tasks_in_mask(text.substr(2));
@@ -166,8 +185,8 @@ std::optional<JobState> parse_state(std::string_view text) {
 
 std::optional<int> parse_count(std::string_view text) {
   const auto multiplier = take_multiplier(text);
-  const auto amount = parse_amount(text);
-  if (!amount || (!multiplier && *amount != std::floor(*amount))) return std::nullopt;
+  const auto amount = multiplier ? parse_amount(text) : parse_whole_amount(text);
+  if (!amount) return std::nullopt;
   const double count = *amount * multiplier.value_or(1);
   return count <= max_log_cpus ? std::optional(static_cast<int>(std::lround(count))) : std::nullopt;
 }
@@ -182,9 +201,8 @@ std::optional<Seconds> parse_span(std::string_view text, Seconds bare_unit) {
     if (days && time_of_day && rest.done()) span = day * *days + Seconds{1} * *time_of_day;
   } else if (text.find(':') != npos) {
     span = parse_slurm_duration(text.substr(0, text.find('.')));
-  } else if (const auto amount = parse_amount(text)) {
-    // A fraction could as well be a spreadsheet's fraction of a day.
-    if (*amount == std::floor(*amount)) span = bare_unit * *amount;
+  } else if (const auto amount = parse_whole_amount(text)) {
+    span = bare_unit * *amount;
   } else {
     span = parse_slurm_duration(text);
   }

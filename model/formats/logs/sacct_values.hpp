@@ -32,7 +32,7 @@ std::optional<JobState> parse_state(std::string_view text);
 /// "12", "12.0", "1,024" or "1.50K".
 std::optional<int> parse_count(std::string_view text);
 
-/// "1-02:03:04", "03:04.567", "2 days 03:04:05", "UNLIMITED", or a bare number of `bare_unit`.
+/// "1-02:03:04", "03:04.567", "2 days 03:04:05", "UNLIMITED", or a whole number of `bare_unit`.
 std::optional<Seconds> parse_span(std::string_view text, Seconds bare_unit);
 /// "", "Partition_Limit" or "INVALID".
 bool is_unset_span(std::string_view text);
