@@ -1,6 +1,7 @@
 #include "model/formats/field.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -114,6 +115,11 @@ std::optional<int> Field::integer(int least, int most) const {
 std::optional<std::int64_t> Field::long_integer(std::int64_t least, std::int64_t most) const {
   if (!*this) return std::nullopt;
   if (const auto number = number_within(document_->scalar, least, most)) return number;
+  // As a spreadsheet or a script may write it: "100.0" or "1e5".
+  constexpr double largest_exact = 9e15;
+  const auto real = number_within(document_->scalar, std::max(static_cast<double>(least), -largest_exact),
+                                  std::min(static_cast<double>(most), largest_exact));
+  if (real && *real == std::floor(*real)) return static_cast<std::int64_t>(*real);
   fail_expecting(fmt::format("a whole number from {} to {}", least, most));
 }
 

@@ -68,7 +68,7 @@ public:
 
   void use_cluster(std::string_view name, const Field& source) {
     if (cluster_.empty()) cluster_ = name;
-    if (name.empty() || name == cluster_) return;
+    if (name.empty() || equal_ignoring_case(name, cluster_)) return;
     source.fail(
         fmt::format("the file holds two clusters, {0} and {1}; list one, with `sacctmgr dump {0}`", cluster_, name));
   }
@@ -217,13 +217,14 @@ private:
 
   /// From the row's parent column, or from the blanks that `tree` puts before each account.
   int parent_of(const Document& record, bool is_known) {
-    const std::size_t depth = std::min(record.key.find_first_not_of(' '), path_.size());
-    path_.resize(depth);
-    path_.emplace_back(trimmed(record.key));
+    const std::size_t indent = record.key.find_first_not_of(' ');
+    while (!path_.empty() && path_.back().first >= indent) path_.pop_back();
+    const std::size_t depth = path_.size();
+    path_.emplace_back(indent, trimmed(record.key));
     const Field settings(record);
     if (const std::string parent = name_in(settings, "ParentName"); !parent.empty())
       return builder_.known_account(parent, settings);
-    if (depth > 0) return builder_.known_account(path_[depth - 1], settings);
+    if (depth > 0) return builder_.known_account(path_[depth - 1].second, settings);
     if (!is_known && ++orphans_ == 2) {
       reading_.notes.emplace_back(
           "the listing does not show which account is under which, so all are put under root; `sacctmgr dump` gives "
@@ -235,7 +236,7 @@ private:
   AccountingBuilder& builder_;
   Reading& reading_;
   std::string parent_ = "root";
-  std::vector<std::string> path_;
+  std::vector<std::pair<std::size_t, std::string>> path_;  ///< From root to the last account, each with its indent.
   int orphans_ = 0;
 };
 
@@ -245,12 +246,7 @@ void read_sacctmgr(const TextFile& file, Accounting& accounting, std::vector<std
   Reading reading{notes, true};
   AccountingBuilder builder(accounting, reading);
   RecordReader reader(builder, reading);
-  const std::size_t most_notes = notes.size() + 200;
-  for_each_sacctmgr_record(file, [&](SacctmgrRecord kind, const Document& record) {
-    reader.read(kind, record);
-    if (notes.size() > most_notes)
-      throw InputError(record.where, fmt::format("there are too many faults to go on, such as: {}", notes.back()));
-  });
+  for_each_sacctmgr_record(file, [&](SacctmgrRecord kind, const Document& record) { reader.read(kind, record); });
   builder.finish();
   reading.unmodelled.report(notes);
 }

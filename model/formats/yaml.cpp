@@ -40,10 +40,10 @@ constexpr std::size_t most_levels = 64;
 void check_size(std::string_view text, Location where) {
   constexpr std::ptrdiff_t most_unclosed = 10'000;
   if (text.size() > most_bytes) refuse_size(where);
-  std::size_t commas = 0;
+  std::size_t separators = 0;
   std::ptrdiff_t unclosed = 0;
   for (const char c : text) {
-    if (c == ',' && ++commas > most_values) refuse_size(where);
+    if ((c == ',' || c == '\n') && ++separators > most_values) refuse_size(where);
     if ((c == '[' || c == '{') && ++unclosed > most_unclosed) refuse_depth(where);
     if ((c == ']' || c == '}') && unclosed > 0) --unclosed;
   }

@@ -91,7 +91,7 @@ std::string name_some(const Cluster& cluster, const std::vector<NodeId>& nodes) 
   names.reserve(nodes.size());
   for (const NodeId node : nodes) names.push_back(cluster.nodes[node].name);
   const std::string list = compress_hostlist(names);
-  return list.size() > longest ? list.substr(0, longest) + "..." : list;
+  return list.size() > longest ? fmt::format("{:.{}}...", list, longest) : list;
 }
 
 }  // namespace twinrack

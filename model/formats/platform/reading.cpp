@@ -27,10 +27,14 @@ void Unmodelled::report(std::vector<std::string>& notes) const {
   }
 }
 
+std::string_view without_choices(std::string_view message) { return message.substr(0, message.find("; choose from")); }
+
 void Reading::complain(const Field& field, std::string_view fault, std::string_view instead) {
   const bool from_option = field.where().line == 0;
-  if (!slurm_defaults || from_option) field.fail(fault);
-  notes.push_back(located(field.where(), fmt::format("{} ({})", fault, instead)));
+  constexpr std::size_t most_faults = 200;
+  if (!slurm_defaults || from_option || faults.size() == most_faults) field.fail(fault);
+  if (!faults.emplace(fault).second) return;
+  notes.push_back(located(field.where(), fmt::format("{} ({})", without_choices(fault), instead)));
 }
 
 }  // namespace twinrack

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,12 +30,16 @@ private:
   std::map<std::pair<std::string, std::string>, std::size_t> index_;
 };
 
+/// A message without the long list of choices that a suggestion may end in, so that it fits a note's one line.
+std::string_view without_choices(std::string_view message);
+
 /// What the readers of a platform's sections share.
 struct Reading {
   std::vector<std::string>& notes;
   /// `defaults: slurm`: what is left out is as Slurm leaves it.
   bool slurm_defaults = false;
   Unmodelled unmodelled;
+  std::set<std::string> faults;  ///< Each is noted once.
 
   /// For a fault that Slurm logs and then passes over. In a site's own files it is a note that ends with what Slurm
   /// does `instead`. In a platform YAML or a --set, it is an error.

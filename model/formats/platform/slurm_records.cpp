@@ -116,9 +116,8 @@ Document switch_from(const Document& record) {
 
 std::string unknown_key_note(const Document& setting, std::span<const std::string_view> known) {
   const std::string remedy = suggestion(setting.key, known);
-  // Without the list of all keys, which is long.
   return located(setting.where,
-                 fmt::format("unknown key '{:.80}' is ignored; {}", setting.key, remedy.substr(0, remedy.find(';'))));
+                 fmt::format("unknown key '{:.80}' is ignored; {}", setting.key, without_choices(remedy)));
 }
 
 void add_slurm_setting(SlurmRecords& records, const Document& setting, std::vector<std::string>& notes) {

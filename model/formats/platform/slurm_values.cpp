@@ -99,13 +99,10 @@ std::optional<Mebibytes> slurm_memory(const Field& field) {
 }
 
 std::optional<int> slurm_limit(const Field& field) {
-  const auto parse = [](std::string_view text) -> std::optional<int> {
-    if (is_one_of(text, unlimited_words)) return no_limit;
-    const auto count = to_number<std::uint32_t>(text);
-    if (!count) return std::nullopt;
-    return static_cast<int>(std::min<std::uint32_t>(*count, no_limit));
-  };
-  return field.parsed(parse, "a whole number, or UNLIMITED");
+  if (!field) return std::nullopt;
+  if (is_unlimited(field)) return no_limit;
+  return static_cast<int>(
+      std::min<std::int64_t>(*field.long_integer(0, std::numeric_limits<std::uint32_t>::max()), no_limit));
 }
 
 std::vector<std::string> read_hostlist(const Field& field) {

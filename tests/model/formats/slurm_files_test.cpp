@@ -232,6 +232,10 @@ private slots:
         {conf("NodeName=a Name=gpu File=/dev/nvidia0\n"), "give the slurm.conf beside it"},
     };
     for (const auto& [file, message] : cases) VERIFY_CONTAINS(fault_in(file), message);
+
+    std::string words;
+    for (int word = 0; word < 1'000; ++word) words += fmt::format("x{},", word);
+    VERIFY_CONTAINS(fault_in(one_node("", "SchedulerParameters=" + words)), "unknown scheduler parameter 'x200'");
   }
 
   void reads_the_files_beside_slurm_conf() {
@@ -297,6 +301,16 @@ private slots:
     const Accounts tree({"Account|User|Share\nroot||1\n a||2\n  b||3\n   b|bob|4\n c||5\n"});
     QCOMPARE(&tree.all.associations.at(tree.find("b").parent), &tree.find("a"));
     QCOMPARE(tree.find("c").parent, 0);
+  }
+
+  void reads_a_table_that_was_edited() {
+    std::string table = "Cluster| Account| User| Share| Remarks\nx| root| | 1| a\n";
+    for (int row = 0; row < 300; ++row) table += fmt::format("X| a{}| | 2.0| b\n", row);
+    const Accounts accounts({table});
+    QCOMPARE(accounts.find("a299").parent, 0);
+    QCOMPARE(accounts.find("a299").shares, 2.0);
+    QCOMPARE(accounts.notes.find("unknown key 'Remarks'"), accounts.notes.rfind("unknown key"));
+    VERIFY_CONTAINS(accounts.notes, "unknown key 'Remarks'");
   }
 
   void refuses_bad_sacctmgr_output() {
