@@ -33,6 +33,7 @@ public:
 
   /// The attempts that hold nodes, whether running or suspended, in order of start.
   std::vector<AttemptId> allocated_at(Seconds moment) const { return allocated_.at(moment); }
+  std::vector<AttemptId> allocated_during(Interval when) const { return allocated_.during(when.from, when.to); }
   bool is_suspended(AttemptId id, Seconds moment) const;
   /// Pending, Running, Suspended, or how it ended. Nothing before its submission.
   std::optional<JobState> state_at(AttemptId id, Seconds moment) const;
@@ -44,6 +45,15 @@ public:
   std::vector<AttemptId> queue_at(Seconds moment) const { return queue_during(moment, moment, moment); }
   /// Why the attempt was waiting. Its reason is None until the scheduler has looked at it.
   Wait wait_at(AttemptId id, Seconds moment) const;
+
+  /// Every change of an attempt's reason, priority or state of suspension, in order of time.
+  std::vector<Wait> waits_of(AttemptId id) const { return waits_.from(run_.history.waits, id); }
+  std::vector<PrioritySample> priorities_of(AttemptId id) const {
+    return priorities_.from(run_.history.priorities, id);
+  }
+  std::vector<Interruption> interruptions_of(AttemptId id) const {
+    return interruptions_.from(run_.history.interruptions, id);
+  }
 
   /// Indices into History::outages and History::reservations.
   std::vector<int> outages_at(Seconds moment) const { return outages_.at(moment); }
@@ -63,6 +73,12 @@ private:
     EntriesByAttempt(const std::vector<Entry>& entries, std::size_t attempts);
     std::span<const int> of(AttemptId id) const {
       return std::span(positions_).subspan(first_[id], first_[id + 1] - first_[id]);
+    }
+    template <class Entry>
+    std::vector<Entry> from(const std::vector<Entry>& entries, AttemptId id) const {
+      std::vector<Entry> own;
+      for (const int position : of(id)) own.push_back(entries[position]);
+      return own;
     }
 
   private:

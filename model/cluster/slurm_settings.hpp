@@ -81,6 +81,9 @@ struct SlurmSettings {
   bool job_requeue = true;
   Seconds over_time_limit;
   std::vector<Symbol> gres_types;  ///< Those besides gpu that some node has. sbatch refuses any other.
+  /// Neither is counted, but sbatch refuses what no state of the cluster has. A platform YAML that is silent has both.
+  bool has_licenses = true;
+  std::optional<Mebibytes> largest_tmp_disk;
   int max_array_size = 1'001;
   std::int64_t first_job_id = 1;
 };

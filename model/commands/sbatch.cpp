@@ -168,6 +168,14 @@ void check_request(const SbatchOptions& options, const CommandContext& context) 
   if (job.time_limit != Seconds{} && job.time_min > job.time_limit) {
     refuse_submission("Invalid time-min specification (exceeds job's time or other limits)");
   }
+  const SlurmSettings& slurm = context.cluster.slurm;
+  // A licence written as name@server is slurmdbd's, and is not in slurm.conf.
+  if (!options.licenses.empty() && !slurm.has_licenses && options.licenses.find('@') == std::string::npos) {
+    refuse_submission("Invalid license specification");
+  }
+  if (slurm.largest_tmp_disk && options.tmp_disk > slurm.largest_tmp_disk) {
+    refuse_submission("Requested node configuration is not available: no node has that much TmpDisk");
+  }
   if (!parse_dependency(job.dependency.str())) refuse_submission("Job dependency problem");
 }
 

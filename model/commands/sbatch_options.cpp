@@ -116,7 +116,8 @@ void oversubscribe(const Use& use) {
 
 void checked_then_not_modelled(const Use& use) {
   if (use.name == "deadline") use.moment();
-  if (use.name == "tmp") parse_sbatch_memory(use.value, use.name);
+  if (use.name == "tmp") use.options.tmp_disk = parse_sbatch_memory(use.value, use.name);
+  if (use.name == "licenses") use.options.licenses = use.value;
   if (use.name == "ntasks-per-socket") use.count();
   if (use.name == "switches") parse_count(use.value.substr(0, use.value.find('@')), use.name);
   if (use.name == "gres-flags") use.require_one_of("disable-binding enforce-binding");
@@ -182,7 +183,7 @@ constexpr auto all_options = std::to_array<Option>({
     {{"input", 'i'}},
     {{"job-name", 'J'}, name_of<&Job::name>},
     {{"kill-on-invalid-dep"}, kill_on_invalid_dependency},
-    {{"licenses", 'L'}, not_modelled},
+    {{"licenses", 'L'}, checked_then_not_modelled},
     {{"mail-type"}, [](const Use& use) { check_mail_type(use.value); }},
     {{"mail-user"}},
     {{"mcs-label"}, not_modelled},

@@ -15,8 +15,8 @@ namespace twinrack {
 /// sbatch's options once each has been read, before the rules that relate them. A count of 0 means "not given".
 struct SbatchOptions {
   Job job;  ///< What goes to the controller as it was typed.
-  std::optional<Mebibytes> memory_per_node, memory_per_cpu, memory_per_gpu;
-  std::string array, hint, node_list, exclude;
+  std::optional<Mebibytes> memory_per_node, memory_per_cpu, memory_per_gpu, tmp_disk;
+  std::string array, hint, node_list, exclude, licenses;
   std::string gres, gpus, gpus_per_node, gpus_per_socket, gpus_per_task;
   int tasks_per_gpu = 0, sockets_per_node = 0, cores_per_socket = 0;
   bool extra_node_info = false, overcommit = false, use_min_nodes = false;

@@ -9,6 +9,25 @@ namespace {
 
 Json or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
 
+Json or_null(Seconds moment) { return moment == never ? Json() : Json(moment.value); }
+
+Json stretch_json(const Run& run, const Stretch& stretch) {
+  Json json;
+  json["from_s"] = stretch.when.from.value;
+  json["to_s"] = or_null(stretch.when.to);
+  json["reason"] = stretch.code.str();
+  json["causes"] = Json::array();
+  for (const Cause& cause : stretch.causes) {
+    Json& entry = json["causes"].emplace_back();
+    entry["cause"] = cause.kind;
+    entry["duration_s"] = or_null(cause.duration);
+    entry["text"] = cause.text;
+    entry["blocked_by"] = Json::array();
+    for (const AttemptId id : cause.blockers) entry["blocked_by"].push_back(to_string(run.history.attempts[id].id));
+  }
+  return json;
+}
+
 Json period_json(Period period) {
   Json json;
   json["kind"] = period.steady ? "steady" : "whole";
@@ -104,6 +123,30 @@ Json validation_json(const Run& run, const Validation& validation) {
     }
   }
   json["notes"] = run.notes;
+  return json;
+}
+
+Json explanation_json(const Run& run, const Explanation& explanation) {
+  const Attempt& job = run.history.attempts[explanation.attempt];
+  Json json;
+  json["job_id"] = to_string(job.id);
+  json["attempt"] = job.number;
+  json["name"] = job.name.str();
+  json["state"] = to_string(job.state);
+  json["submit_s"] = job.submit.value;
+  json["start_s"] = or_null(job.start);
+  json["end_s"] = or_null(job.end);
+  json["summary"] = explanation.summary;
+  json["stretches"] = Json::array();
+  for (const Stretch& stretch : explanation.stretches) json["stretches"].push_back(stretch_json(run, stretch));
+  json["priorities"] = Json::array();
+  for (const PrioritySample& sample : explanation.priorities) {
+    Json& entry = json["priorities"].emplace_back();
+    entry["at_s"] = sample.at.value;
+    entry["priority"] = sample.priority;
+    for (const auto& [name, part] : named_parts(sample.parts)) entry[name] = part;
+  }
+  json["course"] = explanation.course;
   return json;
 }
 

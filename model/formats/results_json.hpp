@@ -5,6 +5,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "model/analysis/explanation.hpp"
 #include "model/analysis/summary.hpp"
 #include "model/analysis/validation.hpp"
 
@@ -16,6 +17,7 @@ using Json = nlohmann::ordered_json;
 /// What summary.json holds, and `twinrack run --json` prints.
 Json summary_json(const Run& run, const Summary& summary);
 Json validation_json(const Run& run, const Validation& validation);
+Json explanation_json(const Run& run, const Explanation& explanation);
 Json left_out_json(const std::vector<LeftOut>& left_out);
 /// Adds mean_NAME_s, median_NAME_s, p95_NAME_s and max_NAME_s.
 void add_statistics(Json& json, const std::string& name, const std::optional<Statistics>& statistics);

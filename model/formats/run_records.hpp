@@ -60,7 +60,7 @@ auto fields(MaybeConst<Attempt> auto& a) {
   return std::tie(a.id.number, a.id.task, a.id.separator, a.name, a.user, a.account, a.partition, a.qos, a.reason,
                   a.submit, a.eligible, a.start, a.end, a.time_limit, a.recorded_start, a.recorded_end, a.tres.cpus,
                   a.tres.memory, a.tres.gpus, a.tres.nodes, a.request, a.first_share, a.share_count, a.number, a.state,
-                  a.started_by);
+                  a.started_by, a.reservation);
 }
 
 auto fields(MaybeConst<ResourceRequest> auto& r) {

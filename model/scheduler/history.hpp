@@ -33,7 +33,7 @@ enum class StartedBy : std::uint8_t { Nobody, MainPass, Backfill, Log };
 /// One try at a job or array task. A requeue ends one attempt and submits the next.
 struct Attempt {
   JobId id;
-  Symbol name, user, account, partition, qos;
+  Symbol name, user, account, partition, qos, reservation;
   /// Slurm's code for why it last waited, or for a rejected job the error. Empty if it never had to wait.
   Symbol reason;
   Seconds submit;

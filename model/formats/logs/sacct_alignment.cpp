@@ -56,8 +56,21 @@ std::optional<bool> can_hold(Column column, std::string_view cell) {
   }
 }
 
-/// The cost of `cell` going on with the value that `before` is part of.
-int cost_to_continue(Column column, std::string_view before, std::string_view cell) {
+/// The cost of `cell` going on with the value that `before` is part of, if that is free text.
+int cost_to_continue_text(Column column, std::string_view before, std::string_view cell) {
+  switch (column) {
+    case Constraints: return is_word(before) && is_word(cell) ? natural : far_fetched;
+    case JobName: return likely;
+    case Prose: return possible;
+    case Unnamed: return cell.empty() ? possible : impossible;
+    case Other: return unlikely;
+    default: return impossible;
+  }
+}
+
+/// The same, if it may also be a list.
+int cost_to_continue_list(Column column, std::string_view before, std::string_view cell) {
+  const bool words = is_word(before) && is_word(cell);
   switch (column) {
     case AllocTres:
     case ReqTres:
@@ -67,15 +80,12 @@ int cost_to_continue(Column column, std::string_view before, std::string_view ce
       return cell.starts_with("billing=") ? unlikely : natural;
     case AllocGres:
     case ReqGres:
-    case NodeList:
-    case Constraints: return is_word(before) && is_word(cell) ? natural : far_fetched;
-    case Partition: return is_word(before) && is_word(cell) ? unlikely : impossible;
+    case NodeList: return words ? natural : impossible;
+    case Constraints: return words ? possible : far_fetched;
+    case Partition: return words ? unlikely : impossible;
     case State: return cell == "by" || before == "by" ? natural : impossible;
-    case JobName: return likely;
-    case Prose: return possible;
-    case Unnamed: return cell.empty() ? possible : impossible;
     case Other: return cell.find('=') != npos ? natural : unlikely;
-    default: return impossible;
+    default: return cost_to_continue_text(column, before, cell);
   }
 }
 
@@ -113,7 +123,8 @@ int Aligner::cost_to_open(Column column, std::string_view cell) const {
 
 bool Aligner::align(Cells& cells) const {
   if (cells.size() >= max_cells) return false;
-  Cells pieces = with_brackets_closed(cells);
+  const auto cost_to_continue = splits_lists_ ? cost_to_continue_list : cost_to_continue_text;
+  Cells pieces = splits_lists_ ? with_brackets_closed(cells) : cells;
   if (pieces.size() < columns_.size()) pieces = cells;
 
   // best[column][extra]: the cheapest way to fill columns up to this one with `extra` pieces more than one each.

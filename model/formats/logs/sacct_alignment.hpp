@@ -12,7 +12,8 @@ namespace twinrack::sacct {
 /// extra cells belong to: the choice that leaves dates, numbers and states in the columns that hold such things.
 class Aligner {
 public:
-  explicit Aligner(std::span<const Column> columns) : columns_(columns) {}
+  explicit Aligner(const Layout& layout)
+      : columns_(layout.columns), splits_lists_(layout.delimiter == "," || layout.delimiter == " ") {}
 
   /// Remembers the users, accounts and partitions of a row that needed no aligning, to settle later doubts.
   void learn(const Row& row);
@@ -25,6 +26,7 @@ private:
   int cost_to_open(Column column, std::string_view cell) const;
 
   std::span<const Column> columns_;
+  bool splits_lists_;  ///< The delimiter also occurs in host lists, TRES or states, and not only in free text.
   std::unordered_set<std::size_t> known_names_;  ///< Hashes of column and name.
 };
 

@@ -93,8 +93,7 @@ Layout layout_if_header(std::string_view line, Lines following) {
 /// 0 unless some column is particular to jobs: sacctmgr's tables have User, Account and Partition too.
 std::ptrdiff_t known_columns(const Layout& layout) {
   using enum Column;
-  ColumnSet present;
-  for (const Column column : layout.columns) present.add(column);
+  const ColumnSet present = layout.present();
   if (!present.has_any(JobId, JobIdRaw, JobName, Submit, Elapsed, ElapsedRaw, NCpus, ReqCpus)) return 0;
   const auto known = std::ranges::count_if(layout.columns, is_used);
   return known > 1 || present.has_any(JobId, JobIdRaw) ? known : 0;
@@ -112,14 +111,15 @@ int suitability(const Layout& layout) {
     for (std::size_t i = 0; i < layout.columns.size(); ++i) {
       const Column column = layout.columns[i];
       if (column == Column::Unnamed) score += cells.size() == i + 1 && cells[i].empty() ? 0 : -2;
-      if (column == Column::JobId && parse_record_id(cells[i])) score += 4;
-      if (column == Column::Submit && parse_date(cells[i]).readable()) score += 4;
-      if (column == Column::State && parse_state(cells[i])) score += 4;
+      if (column == Column::JobId && parse_record_id(trimmed(cells[i]))) score += 4;
+      if (column == Column::Submit && parse_date(trimmed(cells[i])).readable()) score += 4;
+      if (column == Column::State && parse_state(trimmed(cells[i]))) score += 4;
     }
   });
+  const bool checked = layout.present().has_any(Column::JobId, Column::Submit, Column::State);
   // Only commas and spaces occur inside the values of every row.
   if (exact_rows == 0 && layout.delimiter != "," && layout.delimiter != " ") return 0;
-  return score + exact_rows;
+  return score == 0 && checked ? 0 : score + exact_rows;
 }
 
 /// Where the quote that closes a cell opened at `open` stands, if the cell ends there too.
@@ -138,6 +138,12 @@ std::string_view Lines::take() {
   rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   ++number;
   return line;
+}
+
+ColumnSet Layout::present() const {
+  ColumnSet set;
+  for (const Column column : columns) set.add(column);
+  return set;
 }
 
 std::string Layout::description() const {

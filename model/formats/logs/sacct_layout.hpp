@@ -31,6 +31,7 @@ struct Layout {
   std::string_view header;             ///< Empty if the columns were named by the user.
   Lines body;
 
+  ColumnSet present() const;
   /// For people: "sacct -P".
   std::string description() const;
   /// Whether a spreadsheet may have saved it, quoting cells and dropping the empty ones that end a row.

@@ -17,12 +17,6 @@ using enum Column;
 constexpr auto npos = std::string_view::npos;
 constexpr int most_lines_in_a_row = 1'000;
 
-ColumnSet columns_of(const Layout& layout) {
-  ColumnSet present;
-  for (const Column column : layout.columns) present.add(column);
-  return present;
-}
-
 bool starts_with_digit(std::string_view text) { return Scanner::is_digit(Scanner(text).peek()); }
 
 bool takes_any_text(Column column) { return column == JobName || column == Prose; }
@@ -32,9 +26,9 @@ class TableReader {
 public:
   TableReader(const TextFile& file, const Layout& layout, bool day_first)
       : layout_(layout),
-        present_(columns_of(layout)),
+        present_(layout.present()),
         jobs_(file, layout.description(), present_, day_first),
-        aligner_(layout.columns),
+        aligner_(layout),
         lines_(layout.body),
         width_(layout.columns.size()) {
     while (width_ > 1 && layout.columns[width_ - 1] == Unnamed) --width_;
@@ -69,7 +63,8 @@ private:
     if (std::ranges::none_of(line, [](unsigned char c) { return std::isalnum(c) != 0; })) return;
     if (trimmed(line) == trimmed(layout_.header)) return jobs_.begin_another_dump();
     line = unwrapped(line);
-    const bool whole = cut_into_columns(line) || join_following_lines(line) || may_be_short(line);
+    const bool whole =
+        join_quoted_lines(line) || cut_into_columns(line) || join_following_lines(line) || may_be_short(line);
     fill_row();
     if (whole && is_record()) return jobs_.add(row_);
     report_broken(line);
@@ -104,6 +99,24 @@ private:
     return cells_.size() >= layout_.columns.size() && aligner_.align(cells_);
   }
 
+  /// A spreadsheet quotes a value that holds a line break.
+  bool join_quoted_lines(std::string_view first) {
+    const auto has_odd_quotes = [](std::string_view line) { return std::ranges::count(line, '"') % 2 == 1; };
+    if (!layout_.may_be_resaved() || lines_.number < no_quote_before_ || !has_odd_quotes(first)) return false;
+    Lines ahead = lines_;
+    while (!ahead.done() && ahead.number - lines_.number < most_lines_in_a_row) {
+      const std::string_view last = ahead.take();
+      if (!has_odd_quotes(last)) continue;
+      layout_.split_quoted({first.begin(), last.end()}, cells_, storage_);
+      if (!fits_exactly() || !breaks_are_in_text()) break;
+      lines_ = ahead;
+      mended_ = false;
+      return true;
+    }
+    no_quote_before_ = ahead.number;
+    return false;
+  }
+
   /// A line break inside a value leaves lines that are each too short.
   bool join_following_lines(std::string_view first) {
     if (cells_.size() >= width_ || lines_.number < no_join_before_) return false;
@@ -113,16 +126,12 @@ private:
     std::string_view last = first;
     layout_.split(first, cells_);
     std::size_t count = cells_.size();
-    std::ptrdiff_t quotes = layout_.may_be_resaved() ? std::ranges::count(first, '"') : 0;
-    const bool in_quotes = quotes % 2 == 1;
-    while ((count < width_ || (in_quotes && quotes % 2 == 1)) && !ahead.done() &&
-           ahead.number - lines_.number < most_lines_in_a_row) {
+    while (count < width_ && !ahead.done() && ahead.number - lines_.number < most_lines_in_a_row) {
       layout_.split(last = ahead.take(), cells_);
-      if (is_a_row_itself() && !in_quotes) break;
+      if (is_a_row_itself()) break;
       count += std::max<std::size_t>(cells_.size(), 1) - 1;
-      quotes += std::ranges::count(last, '"');
     }
-    if (count < width_ || (in_quotes && quotes % 2 == 1)) {
+    if (count < width_) {
       no_join_before_ = ahead.number;
     } else if (cut_into_columns({first.begin(), last.end()}) && breaks_are_in_text()) {
       lines_ = ahead;
@@ -201,7 +210,7 @@ private:
   Aligner aligner_;
   Lines lines_;
   std::size_t width_;  ///< Without the unnamed columns at the end.
-  int no_join_before_ = 0;
+  int no_join_before_ = 0, no_quote_before_ = 0;
   Cells cells_;
   std::deque<std::string> storage_;
   bool mended_ = false;

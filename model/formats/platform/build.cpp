@@ -57,6 +57,17 @@ void read_services(const Field& platform, Cluster& cluster) {
   }
 }
 
+void read_uncounted_resources(const Field& platform, const Reading& reading, SlurmSettings& slurm) {
+  slurm.has_licenses = !reading.slurm_defaults || platform["slurm"]["Licenses"];
+  if (reading.slurm_defaults) slurm.largest_tmp_disk = Mebibytes{};
+  for (const Field& group : platform["nodes"].entries()) {
+    for (const std::string& gres : group["other_gres"].words()) {
+      slurm.gres_types.emplace_back(gres.substr(0, gres.find(':')));
+    }
+    slurm.largest_tmp_disk = std::max(slurm.largest_tmp_disk, group["tmp_disk"].memory());
+  }
+}
+
 void read_down_nodes(const Field& down, NodeFinder& finder, Cluster& cluster, Reading& reading) {
   const std::vector<NodeId> nodes = finder.find(down);
   for (const NodeId node : nodes) cluster.nodes[node].starts_down = true;
@@ -148,11 +159,7 @@ Cluster read_cluster(const Document& document, std::vector<std::string>& notes, 
   cluster.slurm = slurm.settings;
   read_services(platform, cluster);
   read_node_groups(platform["nodes"], slurm, reading, cluster, counts);
-  for (const Field& group : platform["nodes"].entries()) {
-    for (const std::string& gres : group["other_gres"].words()) {
-      cluster.slurm.gres_types.emplace_back(gres.substr(0, gres.find(':')));
-    }
-  }
+  read_uncounted_resources(platform, reading, cluster.slurm);
   for (const Field& qos : platform["qos"].entries()) {
     check_name(qos, qos.key());
     cluster.accounting.qos.push_back(read_qos(qos.key(), qos, reading));

@@ -53,7 +53,7 @@ Mebibytes read_memory(const Field& field, bool is_needed) {
 NodeGroup read_group(const Field& field, const SlurmSection& slurm, Reading& reading, Tres& stated) {
   field.required().allow_only({"count", "names", "sockets", "cores_per_socket", "threads_per_core", "cores", "cpus",
                                "memory", "gpus", "features", "weight", "speed", "on_fabric", "reserved_cores",
-                               "reserved_memory", "other_gres"});
+                               "reserved_memory", "other_gres", "tmp_disk"});
   NodeGroup group{.name = field.key()};
   const Layout layout = read_layout(field);
   read_processors(field, layout, slurm.unit, group, reading);

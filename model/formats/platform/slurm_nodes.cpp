@@ -78,8 +78,8 @@ Document group_from(const Document& record) {
     add("sockets", each, std::to_string(boards * each.integer(1, most).value_or(1)));
   }
   const auto megabytes = [](std::string_view text) { return to_number<std::uint64_t>(text); };
-  for (const auto& [slurm_key, key] :
-       {std::pair{"RealMemory", "memory"}, std::pair{"MemSpecLimit", "reserved_memory"}}) {
+  for (const auto& [slurm_key, key] : {std::pair{"RealMemory", "memory"}, std::pair{"MemSpecLimit", "reserved_memory"},
+                                       std::pair{"TmpDisk", "tmp_disk"}}) {
     if (const auto amount = node[slurm_key].parsed(megabytes, "a whole number of megabytes, with no unit"))
       add(key, node[slurm_key], fmt::format("{}MB", *amount));
   }

@@ -112,6 +112,21 @@ Document switch_from(const Document& record) {
   return result;
 }
 
+/// Fair Tree became the default in 19.05. An old file may be from either side of that, and only the classic formula
+/// has a dampening factor.
+void choose_fair_share_formula(const std::string& retired_key, Document& slurm, std::vector<std::string>& notes) {
+  const Document* const dampening = slurm.find("FairShareDampeningFactor");
+  if (retired_key.empty() || dampening == nullptr || dampening->scalar == "1" || slurm.find("PriorityFlags") != nullptr)
+    return;
+  const Location where = dampening->where;
+  slurm.add("PriorityFlags", Document::of("NO_FAIR_TREE", where));
+  notes.push_back(located(
+      where, fmt::format("fair share is taken as the classic formula, the default before Slurm 19.05: only it uses "
+                         "FairShareDampeningFactor, and {} shows an old release; for Fair Tree, add --set "
+                         "slurm.PriorityFlags=FAIR_TREE",
+                         retired_key)));
+}
+
 }  // namespace
 
 std::string unknown_key_note(const Document& setting, std::span<const std::string_view> known) {
@@ -121,6 +136,11 @@ std::string unknown_key_note(const Document& setting, std::span<const std::strin
 }
 
 void add_slurm_setting(SlurmRecords& records, const Document& setting, std::vector<std::string>& notes) {
+  if (is_one_of(setting.key,
+                "CacheGroups CheckpointType DefaultStoragePort JobCheckpointDir MemLimitEnforce SchedulerPort "
+                "SchedulerRootFilter")) {
+    records.retired_key = setting.key;
+  }
   if (!is_slurm_key(setting.key)) {
     notes.push_back(unknown_key_note(setting, slurm_keys()));
   } else if (setting.scalar.empty()) {
@@ -145,7 +165,9 @@ Document platform_from(const SlurmRecords& records, Location where, std::vector<
   add_section(platform, "partitions", "partition", records.partitions,
               [&](const Document& record) { return partition_from(record, sets, notes); });
   add_section(platform, "switches", "switch", records.switches, switch_from);
-  platform.add("slurm", records.settings).erase("ClusterName");
+  Document& slurm = platform.add("slurm", records.settings);
+  slurm.erase("ClusterName");
+  choose_fair_share_formula(records.retired_key, slurm, notes);
   return platform;
 }
 

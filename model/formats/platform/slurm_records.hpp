@@ -15,6 +15,7 @@ namespace twinrack {
 struct SlurmRecords {
   Document settings = Document::map();
   std::vector<Document> nodes, partitions, node_sets, down_nodes, switches, gres;
+  std::string retired_key;  ///< One that Slurm has refused since 21.08, if there is any.
 };
 
 /// A slurm.conf, what it includes, and the topology.conf and gres.conf beside it.

@@ -217,6 +217,7 @@ void submit_job(Controller& controller, JobIndex job) {
              .account = request.account,
              .partition = request.partition,
              .qos = request.qos,
+             .reservation = request.reservation,
              .submit = controller.now,
              .recorded_start = request.recorded.start,
              .recorded_end = request.recorded.end};

@@ -42,7 +42,8 @@ bool Dependencies::is_valid(JobIndex job) {
   return dependency && std::ranges::all_of(dependency->conditions, [&](const Dependency::Condition& condition) {
            if (condition.kind == Kind::Singleton) return true;
            const std::span<const JobIndex> targets = with_id(condition.job);
-           return !targets.empty() && progress_[targets.front()].state != JobState::Rejected;
+           // Slurm takes a job that it does not know for one that ended long ago.
+           return targets.empty() || progress_[targets.front()].state != JobState::Rejected;
          });
 }
 
@@ -91,6 +92,7 @@ Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condit
   }
 
   std::span<const JobIndex> targets = with_id(condition.job);
+  if (targets.empty()) return {};
   if (condition.kind == Kind::AfterCorr && jobs_[job].id.is_array_task()) {
     if (const auto twin = with_id({condition.job.number, jobs_[job].id.task}); !twin.empty()) targets = twin;
   }

@@ -194,6 +194,7 @@ void requeue_job(Controller& controller, JobIndex job, JobState state, bool insi
                                          .account = last.account,
                                          .partition = last.partition,
                                          .qos = last.qos,
+                                         .reservation = last.reservation,
                                          .submit = controller.now,
                                          .time_limit = last.time_limit,
                                          .tres = status.route->shapes.front().least,

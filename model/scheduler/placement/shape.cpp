@@ -26,11 +26,18 @@ std::uint64_t lowest_bits(std::uint64_t bits, int count) {
 
 NodeOffer offer_on(const Shape& shape, const NodeGroup& group, const Vacancy& vacancy) {
   int cores = vacancy.cores;
+  int most_cpus = shape.node_max_cpus;
   int gpus = shape.gpu_masks.empty() ? 0 : std::popcount(vacancy.gpus & shape.gpu_masks[vacancy.group]);
   switch (shape.memory_per) {
     case MemoryPer::Default: break;
     case MemoryPer::Node: cores = vacancy.memory >= memory_per_node(shape, group) ? cores : 0; break;
-    case MemoryPer::Cpu: cores = at_most(cores, vacancy.memory / memory_per_core(shape, group)); break;
+    case MemoryPer::Cpu:
+      if (shape.charges_whole_cores || shape.whole_nodes) {
+        cores = at_most(cores, vacancy.memory / memory_per_core(shape, group));
+      } else {
+        most_cpus = at_most(most_cpus, vacancy.memory / shape.memory);
+      }
+      break;
     case MemoryPer::Gpu: gpus = at_most(gpus, vacancy.memory / shape.memory); break;
   }
   if (shape.whole_nodes &&
@@ -38,7 +45,7 @@ NodeOffer offer_on(const Shape& shape, const NodeGroup& group, const Vacancy& va
     return {};
   }
 
-  const int size = std::min(cores * std::min(group.cpus_per_core, shape.usable_threads), shape.node_max_cpus);
+  const int size = std::min(cores * std::min(group.cpus_per_core, shape.usable_threads), most_cpus);
   int cpus = size;
   if (!shape.gpu_masks.empty()) {
     if (shape.cpus_per_gpu > 0) gpus = std::min(gpus, cpus / shape.cpus_per_gpu);
@@ -56,7 +63,8 @@ Share share_on(const Shape& shape, const NodeGroup& group, const Vacancy& vacanc
   const int threads = std::min(group.cpus_per_core, shape.usable_threads);
   cpus = std::max(cpus, gpus * shape.cpus_per_gpu);
   share.cores = shape.whole_nodes ? group.cores : threads == 1 ? cpus : (cpus + threads - 1) / threads;
-  share.cpus = share.cores * group.cpus_per_core;
+  const bool rounded_up = shape.charges_whole_cores || shape.whole_nodes;
+  share.cpus = rounded_up ? share.cores * group.cpus_per_core : cpus;
   if (shape.whole_nodes) {
     share.gpus = vacancy.gpus;
   } else if (gpus > 0) {
@@ -65,7 +73,9 @@ Share share_on(const Shape& shape, const NodeGroup& group, const Vacancy& vacanc
   switch (shape.memory_per) {
     case MemoryPer::Default: break;
     case MemoryPer::Node: share.memory = memory_per_node(shape, group); break;
-    case MemoryPer::Cpu: share.memory = memory_per_core(shape, group) * share.cores; break;
+    case MemoryPer::Cpu:
+      share.memory = rounded_up ? memory_per_core(shape, group) * share.cores : shape.memory * cpus;
+      break;
     case MemoryPer::Gpu: share.memory = shape.memory * gpus; break;
   }
   return share;

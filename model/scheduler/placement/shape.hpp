@@ -23,8 +23,9 @@ struct Shape {
   int max_nodes = no_limit;
   int node_min_cpus = 1;
   int node_max_cpus = no_limit;
-  int usable_threads = no_limit;   ///< Of each core.
-  int charged_threads = no_limit;  ///< Of each core: those that count for memory per CPU.
+  int usable_threads = no_limit;    ///< Of each core.
+  int charged_threads = no_limit;   ///< Of each core: those that count for memory per CPU.
+  bool charges_whole_cores = true;  ///< See SlurmSettings.
 
   MemoryPer memory_per = MemoryPer::Default;  ///< Default where memory is not booked at all.
   Mebibytes memory;

@@ -30,6 +30,7 @@ public:
     shape_.whole_nodes = request_.exclusive == Exclusive::Node || partition_.whole_nodes;
     shape_.exclusive_user = request_.exclusive == Exclusive::User || partition_.exclusive_user;
     shape_.contiguous = request_.contiguous;
+    shape_.charges_whole_cores = cluster_.slurm.charges_whole_cores;
     shape_.spread = request_.spread;
     shape_.cpus_per_task = std::max(1, request_.cpus_per_task);
     shape_.node_max_cpus = partition_.max_cpus_per_node;

@@ -35,6 +35,11 @@ Seconds Backfill::find_open_nodes(const Entry& entry, Seconds from, Seconds dura
       later = promised_[step + 1].from;
     }
   }
+  // Slurm also looks one step past the job's end.
+  if (later == never && step + 1 < promised_.size()) {
+    (planned_ = nodes_) -= promised_[step].value;
+    if (usable.has_node_outside(promised_[step + 1].value, planned_)) later = promised_[step + 1].from;
+  }
   if (from == controller_.now && step < promised_.size()) controller_.recheck_by(promised_[step].from - duration);
   if (&usable == &usable_ && usable != entry.shape->nodes) {
     later = std::min(later, controller_.availability.next_change(from));
@@ -149,7 +154,8 @@ bool Backfill::run() {
 
   int started = 0;
   int planned_siblings = 0;
-  for (std::size_t index = 0; !hopeful_.empty() && queue.size() - index >= hopeful_.back();) {
+  const auto has_hope = [&](std::size_t index) { return !hopeful_.empty() && queue.size() - index >= hopeful_.back(); };
+  for (std::size_t index = 0; has_hope(index);) {
     if (tested_ >= settings_.bf_max_job_test || started >= settings_.bf_max_job_start) break;
     const Entry entry = queue[index];
     if (!controller_.is_live(entry)) {
@@ -169,7 +175,7 @@ bool Backfill::run() {
     index =
         outcome == Outcome::Planned && ++planned_siblings < settings_.bf_max_job_array_resv ? index + 1 : past_siblings;
     if (index == past_siblings) planned_siblings = 0;
-    while (outcome == Outcome::Planned && !exhaustive_ && !controller_.changed && !hopeful_.empty() &&
+    while (outcome == Outcome::Planned && !exhaustive_ && !controller_.changed && has_hope(index) &&
            !might_start(queue[queue.size() - hopeful_.back()])) {
       hopeful_.pop_back();
     }

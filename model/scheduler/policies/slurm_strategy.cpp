@@ -12,13 +12,13 @@ namespace {
 /// A pass that Slurm runs at a fixed interval. Most would find what the one before found, and are not run.
 class Periodic {
 public:
-  explicit Periodic(Seconds interval) : interval_(interval) {}
+  Periodic(Seconds interval, Seconds phase) : interval_(interval), phase_(phase) {}
 
   Seconds next() const { return next_; }
   /// Asks for the first run at or after `moment`.
   void request(Seconds moment) {
     if (moment < next_ && interval_ != never)
-      next_ = std::max(interval_ * std::ceil(moment / interval_), last_ + interval_);
+      next_ = std::max(phase_ + interval_ * std::ceil((moment - phase_) / interval_), last_ + interval_);
   }
   bool take_turn(Seconds now) {
     if (next_ > now) return false;
@@ -28,10 +28,16 @@ public:
   void cancel() { next_ = never; }
 
 private:
-  Seconds interval_;
+  Seconds interval_, phase_;
   Seconds next_ = never;
   Seconds last_ = never * -1;
 };
+
+/// A real cycle falls at any second. Half an interval past the minute is the average case. On the minute itself, a job
+/// would end exactly where a rounded promise begins, which Slurm counts as an overlap, and waits would come out long.
+Seconds cycle_phase(const SchedulerSettings& settings) {
+  return {settings.bf_interval == never ? 0 : std::floor(settings.bf_interval.value / 2)};
+}
 
 /// A short main pass after every event, a full one each sched_interval, and a backfill cycle each bf_interval.
 class SlurmStrategy : public Strategy {
@@ -42,8 +48,8 @@ public:
         exhaustive_(exhaustive),
         main_pass_(controller),
         backfill_(controller, exhaustive),
-        full_passes_(settings_.sched_interval),
-        cycles_(settings_.backfill ? settings_.bf_interval : never) {}
+        full_passes_(settings_.sched_interval, {}),
+        cycles_(settings_.backfill ? settings_.bf_interval : never, cycle_phase(settings_)) {}
 
   void schedule() override {
     const Seconds now = controller_.now;

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "model/analysis/summary.hpp"
+#include "tests/support/made_up_run.hpp"
 
 using namespace twinrack;
 
@@ -12,10 +13,9 @@ namespace {
 
 using Ids = std::vector<AttemptId>;
 
-Run empty_run(double end) {
-  Run run{.end = {end}};
-  run.cluster.groups = {{.name = "n", .cores = 100, .memory = {1'000}, .gpus = {{.count = 10}}}};
-  run.cluster.nodes = {{.name = "n1"}};
+Run run_until(double end) {
+  Run run = test::empty_run();
+  run.end = {end};
   return run;
 }
 
@@ -31,7 +31,7 @@ Attempt job(double submit, double start, double end) {
 Run random_run(unsigned seed) {
   std::mt19937 random(seed);
   const auto up_to = [&](unsigned limit) { return static_cast<double>(random() % limit); };
-  Run run = empty_run(400);
+  Run run = run_until(400);
   for (AttemptId id = 0; id < static_cast<int>(1 + seed * 7); ++id) {
     const double submit = up_to(200);
     const double start = submit + up_to(3) * up_to(40);
@@ -80,13 +80,13 @@ private Q_SLOTS:
     const Playback playback(random_run(11));
     const Summary summary = summarise(playback.run());
     const Interval period{summary.period.from, summary.period.to};
-    QCOMPARE(playback.curves().cpus.means(period, 1)[0] / 100, *summary.cpu_utilisation);
-    QCOMPARE(playback.curves().memory.means(period, 1)[0] / 1'000, *summary.memory_utilisation);
-    QCOMPARE(playback.curves().gpus.means(period, 1)[0] / 10, *summary.gpu_utilisation);
+    QCOMPARE(playback.curves().cpus.means(period, 1)[0] / 40, *summary.cpu_utilisation);
+    QCOMPARE(playback.curves().memory.means(period, 1)[0] / 4'000, *summary.memory_utilisation);
+    QCOMPARE(playback.curves().gpus.means(period, 1)[0] / 8, *summary.gpu_utilisation);
   }
 
   void a_suspended_job_gives_up_only_its_cpus() {
-    Run run = empty_run(100);
+    Run run = run_until(100);
     run.history.attempts = {job(0, 0, 100)};
     run.history.interruptions = {{.attempt = 0, .when = {{25}, {75}}, .suspended = true}};
     const Playback playback(run);
@@ -98,7 +98,7 @@ private Q_SLOTS:
   }
 
   void gives_the_reason_of_the_moment() {
-    Run run = empty_run(100);
+    Run run = run_until(100);
     run.history.attempts = {job(0, 50, 60), job(0, 60, 70)};
     run.history.waits = {{.at = {5}, .attempt = 1, .reason = Reason::Priority},
                          {.at = {5}, .attempt = 0, .reason = Reason::Resources},
@@ -111,7 +111,7 @@ private Q_SLOTS:
   }
 
   void orders_the_queue_by_eligibility_tier_and_priority() {
-    Run run = empty_run(200);
+    Run run = run_until(200);
     run.cluster.partitions = {{.name = Symbol("urgent"), .priority_tier = 5}};
     run.history.attempts.assign(4, job(0, 100, 200));
     run.history.attempts[0].eligible = {90};
@@ -124,7 +124,7 @@ private Q_SLOTS:
   }
 
   void a_rejected_job_never_queues_and_a_stuck_one_stays() {
-    Run run = empty_run(10);
+    Run run = run_until(10);
     run.history.attempts.assign(2, job(5, never.value, never.value));
     run.history.attempts[0].state = JobState::Rejected;
     run.history.attempts[1].state = JobState::Pending;
@@ -135,7 +135,7 @@ private Q_SLOTS:
   }
 
   void steps_from_event_to_event() {
-    Run run = empty_run(90);
+    Run run = run_until(90);
     run.history.attempts = {job(10, 20, 90), job(10, 10, 30)};
     run.history.outages = {{.when = {{40}}}};
     const Playback playback(run);
@@ -146,7 +146,7 @@ private Q_SLOTS:
   }
 
   void a_run_without_jobs_has_a_span() {
-    const Playback playback(empty_run(0));
+    const Playback playback(run_until(0));
     QVERIFY(playback.span().from < playback.span().to);
     QVERIFY(playback.queue_at({0}).empty());
     QCOMPARE(playback.curves().cpus.means(playback.span(), 2), (std::vector<double>{0, 0}));

@@ -58,6 +58,7 @@ Run full_run() {
                               s("account"),
                               s("partition"),
                               s("qos"),
+                              s("reservation"),
                               s("reason"),
                               {-3},
                               {0.1},

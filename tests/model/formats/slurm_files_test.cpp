@@ -65,6 +65,16 @@ class SlurmFilesTest : public QObject {
   Q_OBJECT
 
 private slots:
+  void only_an_old_file_with_a_dampening_factor_gets_the_classic_formula() {
+    const auto uses_fair_tree = [](const std::string& lines) {
+      return Platform(one_node("CPUs=1", lines)).cluster.slurm.priority.fair_tree;
+    };
+    QVERIFY(!uses_fair_tree("CheckpointType=checkpoint/none\nFairShareDampeningFactor=5"));
+    QVERIFY(uses_fair_tree("CheckpointType=checkpoint/none\nFairShareDampeningFactor=5\nPriorityFlags=FAIR_TREE"));
+    QVERIFY(uses_fair_tree("CheckpointType=checkpoint/none"));
+    QVERIFY(uses_fair_tree("FairShareDampeningFactor=5"));
+  }
+
   void the_corpus_gives_its_published_counts() {
     SKIP_WITHOUT_TEST_DATA();
     const fs::path corpus = test_data() / "corpus";

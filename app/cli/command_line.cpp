@@ -1,0 +1,188 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/terminal.hpp"
+#include "model/base/text.hpp"
+
+namespace twinrack::cli {
+namespace {
+
+Policy parse_policy(const std::string& name) {
+  const auto* const found = std::ranges::find(policy_names, lowered(name));
+  if (found == policy_names.end()) {
+    throw InputError(
+        {}, fmt::format("--policy: there is no policy '{}'; choose from {}", name, fmt::join(policy_names, ", ")));
+  }
+  return static_cast<Policy>(found - policy_names.begin());
+}
+
+/// CLI11 would read -1 as a huge number, and 010 as 8.
+std::uint64_t parse_seed(const std::string& text) {
+  const auto seed = to_number<std::uint64_t>(text);
+  if (!seed) throw InputError({}, fmt::format("--seed is '{}', but it should be a whole number from 0", text));
+  return *seed;
+}
+
+/// An empty name, as from a shell variable that is not set, would quietly mean the default.
+std::string refuse_empty(const std::string& name) { return name.empty() ? "the name is empty" : ""; }
+
+void add_columns(CLI::App& command, std::vector<std::string>& columns) {
+  command.add_option("--columns", columns, "The columns of a sacct file with no header")
+      ->option_text("A,B,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print the result as JSON"); }
+
+void add_scene_options(CLI::App& command, SceneOptions& scene) {
+  command.add_option("SCENE", scene.scene, "A scene file, a run folder or a bundled name")
+      ->option_text(" ")
+      ->check(refuse_empty);
+  command
+      .add_option("--platform", scene.platform, "A bundled name, a platform YAML, a slurm.conf or scontrol listings")
+      ->option_text("P")
+      ->check(refuse_empty);
+  command.add_option("--workload", scene.workload, "A job log: sacct output or SWF, gzipped or not")
+      ->option_text("LOG")
+      ->check(refuse_empty);
+  add_columns(command, scene.columns);
+  command.add_option("--accounts", scene.accounts, "Accounts and QOS from sacctmgr; may be repeated")
+      ->option_text("FILE")
+      ->allow_extra_args(false);
+  command
+      .add_option_function<std::string>(
+          "--policy", [&scene](const std::string& name) { scene.policy = parse_policy(name); },
+          "slurm (the default), fcfs, easy or conservative")
+      ->option_text("NAME");
+  command.add_option("--set", scene.settings, "Change a value of the platform or scene; may be repeated")
+      ->option_text("KEY=VALUE")
+      ->allow_extra_args(false);
+  command
+      .add_option_function<std::string>(
+          "--seed", [&scene](const std::string& text) { scene.seed = parse_seed(text); },
+          "The seed of a generated workload")
+      ->option_text("N");
+}
+
+/// A command with the options that it fills in, which live as long as it does.
+template <class Options>
+std::pair<CLI::App&, Options&> add_command(CLI::App& app, const char* name, const char* purpose,
+                                           void (*carry_out)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  return {*app.add_subcommand(name, purpose)->callback([options, carry_out] { carry_out(*options); }), *options};
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  add_scene_options(command, options.scene);
+  command.add_option("--out", options.out, "Save the run in this folder")->option_text("DIR");
+  add_json(command, options.json);
+}
+
+void add_run(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "run", "Simulate a scene or a job log and summarise it", run_command);
+  add_run_options(command, options);
+  command.footer(R"(Examples:
+  twinrack run                                     a generated week on Phoebe
+  twinrack run --set nodes.n.count=24 --out more   the same with four more nodes, saved
+  twinrack run --platform slurm.conf --workload march.sacct
+  twinrack run --workload kth.swf --policy easy    on the machine that its header describes)");
+}
+
+void add_inspect(CLI::App& app) {
+  const auto [command, options] = add_command(app, "inspect", "Show what is understood of a file", inspect_command);
+  command.add_option("FILE", options.file, "A platform, a Slurm file, a job log, a scene, a run or a bundled name")
+      ->option_text(" ")
+      ->check(refuse_empty)
+      ->required();
+  add_columns(command, options.columns);
+  add_json(command, options.json);
+  command.footer(R"(Examples:
+  twinrack inspect /etc/slurm/slurm.conf
+  twinrack inspect march.sacct --columns JobID,User,Submit,Start,End,NCPUS,Timelimit,State)");
+}
+
+void add_explain(CLI::App& app) {
+  const auto [command, options] = add_command(app, "explain", "Say why a job of a saved run waited", explain_command);
+  command.add_option("RUN", options.run, "A folder written by `twinrack run --out`")->option_text(" ")->required();
+  command.add_option("JOB", options.job, "An id such as 12 or 12_3, or a name")->option_text(" ")->required();
+  add_json(command, options.json);
+  command.footer("Example:\n  twinrack run backfill --out demo\n  twinrack explain demo padded");
+}
+
+void add_validate(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "validate", "Replay a job log and compare with what it recorded", validate_command);
+  add_run_options(command, options);
+  command.footer("Example:\n  twinrack validate --platform slurm.conf --workload march.sacct");
+}
+
+void add_gui(CLI::App& app) {
+  CLI::App* const command = app.add_subcommand("gui", "Open a scene or a run in the window");
+  // Every argument is the window's, --help included.
+  command->prefix_command()->set_help_flag();
+  command->callback([command] { gui_command(command->remaining()); });
+}
+
+void add_worker(CLI::App& app) {
+  const auto [command, options] = add_command(app, "worker", "Simulate for another program", worker_command);
+  add_scene_options(command, options);
+  command.group("");
+}
+
+void require_known_command(const CLI::App& app, std::string_view word) {
+  std::vector<std::string_view> listed;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (command->get_name() == word) return;
+    if (!command->get_group().empty()) listed.emplace_back(command->get_name());
+  }
+  throw InputError({}, fmt::format("there is no command '{}'; {}", word, suggestion(word, listed)));
+}
+
+std::string usage_fault(const CLI::App& app, const CLI::ParseError& error) {
+  if (app.get_subcommands().empty()) return fmt::format("{}\nSee `twinrack --help`.", error.what());
+  const CLI::App& command = *app.get_subcommands().front();
+  std::string fault = error.what();
+  if (const std::vector<std::string> extras = command.remaining(); !extras.empty() && extras[0].starts_with("--")) {
+    std::vector<std::string> names;
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->nonpositional()) names.push_back(option->get_name());
+    }
+    const std::string word = extras[0].substr(0, extras[0].find('='));
+    fault = fmt::format("there is no option {}; {}", word,
+                        suggestion(word, std::vector<std::string_view>(names.begin(), names.end())));
+  }
+  return fmt::format("{}\nSee `twinrack {} --help`.", fault, command.get_name());
+}
+
+}  // namespace
+
+void run_command_line(int argc, const char* const* argv) {
+  CLI::App app("twinrack is a digital twin of a Slurm cluster.", "twinrack");
+  app.set_version_flag("--version", "twinrack " TWINRACK_VERSION);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.group("Commands")->require_subcommand(0, 1);
+  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_gui, add_worker}) add(app);
+  app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
+
+  if (argc > 1 && argv[1][0] != '-') require_known_command(app, argv[1]);
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw InputError({}, fmt::format("give a command\n\n{}", trimmed(app.help())));
+  } catch (const CLI::CallForVersion& version) {
+    print_result(fmt::format("{}\n", version.what()));
+  } catch (const CLI::CallForHelp&) {
+    print_result(app.help());
+  } catch (const CLI::ParseError& error) {
+    throw InputError({}, usage_fault(app, error));
+  }
+}
+
+}  // namespace twinrack::cli

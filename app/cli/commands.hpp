@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/formats/scene_file.hpp"
+
+/// The commands, one to a file. Each prints its result or throws; main.cpp turns that into an exit status.
+/// To add one, declare it here and give it its options in command_line.cpp.
+namespace twinrack::cli {
+
+struct RunOptions {
+  SceneOptions scene;
+  std::optional<std::string> out;
+  bool json = false;
+};
+
+struct InspectOptions {
+  std::string file;
+  std::vector<std::string> columns;
+  bool json = false;
+};
+
+struct ExplainOptions {
+  std::string run, job;
+  bool json = false;
+};
+
+void run_command(const RunOptions& options);
+void validate_command(const RunOptions& options);
+void inspect_command(const InspectOptions& options);
+void explain_command(const ExplainOptions& options);
+/// Becomes the twinrack-gui that is beside this program.
+void gui_command(std::vector<std::string> arguments);
+/// For the window: the run stream on standard output, and "progress DONE TOTAL" lines on standard error.
+void worker_command(const SceneOptions& options);
+
+/// Carries out the command that the arguments name. Bad usage throws InputError.
+void run_command_line(int argc, const char* const* argv);
+
+}  // namespace twinrack::cli

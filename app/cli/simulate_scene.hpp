@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/analysis/summary.hpp"
+#include "model/run/run.hpp"
+#include "model/run/scene.hpp"
+
+namespace twinrack::cli {
+
+struct Outcome {
+  Run run;
+  Summary summary;
+};
+
+/// Simulates with progress and notes on standard error, and saves the run in `out` if that is given.
+Outcome simulate_scene(Scene scene, const std::optional<std::string>& out);
+
+}  // namespace twinrack::cli

@@ -1,0 +1,284 @@
+#include "model/analysis/wait_causes.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "model/analysis/obstacles.hpp"
+#include "model/analysis/wording.hpp"
+#include "model/base/hostlist.hpp"
+#include "model/base/quantity_text.hpp"
+#include "model/base/text.hpp"
+
+namespace twinrack {
+namespace {
+
+constexpr std::size_t most_named = 3;
+
+bool is_about_room(Reason reason) {
+  return reason == Reason::Resources || reason == Reason::Priority || reason == Reason::ReqNodeNotAvail;
+}
+
+std::string were_free(std::int64_t count, std::string_view noun) {
+  return count == 0 ? fmt::format("no {} was free", noun)
+                    : fmt::format("{} {} free", counted(count, noun), count == 1 ? "was" : "were");
+}
+
+class CauseFinder {
+public:
+  CauseFinder(const Playback& playback, AttemptId attempt)
+      : playback_(playback), run_(playback.run()), id_(attempt), job_(playback.attempt(attempt)) {}
+
+  std::vector<Cause> causes(const Wait& wait, Interval when) {
+    if (!is_about_room(wait.reason)) return {as_recorded(wait, when)};
+    if (!obstacles_) obstacles_.emplace(playback_, id_);
+    const Interval finite{when.from, std::min(when.to, std::max(run_.end, when.from) + Seconds{1})};
+    std::map<Obstacle, std::pair<Seconds, Interval>> totals;
+    for (ObstacleFinder::Spell spell : obstacles_->spells(finite)) {
+      if (spell.when.to == finite.to) spell.when.to = when.to;
+      auto& [total, longest] = totals.try_emplace(spell.obstacle, Seconds{}, spell.when).first->second;
+      total += spell.when.to - spell.when.from;
+      if (spell.when.to - spell.when.from > longest.to - longest.from) longest = spell.when;
+    }
+    std::vector<Cause> found;
+    for (const auto& [obstacle, time] : totals) {
+      Cause& cause = found.emplace_back(cause_during(time.second));
+      cause.duration = time.first;
+    }
+    std::ranges::stable_sort(found, std::greater(), &Cause::duration);
+    return found;
+  }
+
+private:
+  Cause as_recorded(const Wait& wait, Interval when) const {
+    Cause cause{"rule", "because of a hold, a begin time or its partition's rules", when.to - when.from};
+    std::string text(meaning(wait.reason));
+    text[0] = static_cast<char>(std::toupper(text[0]));
+    if (!wait.detail.empty()) text += ": " + one_line(wait.detail.str());
+    if (wait.reason == Reason::Limit)
+      cause = {"limit", "because of a limit of its user, account or QOS", cause.duration};
+    if (wait.reason == Reason::JobArrayTaskLimit) cause = {"limit", "for other tasks of its array", cause.duration};
+    if (wait.reason == Reason::Reservation) cause = {"reservation", "for its reservation", cause.duration};
+    if (wait.reason == Reason::Dependency || wait.reason == Reason::DependencyNeverSatisfied) {
+      cause = {"dependency", "for a job that it depends on", cause.duration};
+    }
+    cause.text = text + '.';
+    if (wait.blocker == no_attempt) return cause;
+    const Attempt& other = playback_.attempt(wait.blocker);
+    cause.blockers = {wait.blocker};
+    cause.text += fmt::format(
+        " It waited for {}, which {}.", job_text(other),
+        other.end == never ? "never ended"
+                           : fmt::format("ended as {} at {}", to_string(other.state), moment_text(run_, other.end)));
+    return cause;
+  }
+
+  Cause cause_during(Interval spell) {
+    const Situation situation = obstacles_->situation_at(spell.from);
+    Cause cause = situation.obstacle == Obstacle::None ? held_back(spell, situation) : lack(situation);
+    cause.text = fmt::format("At {}, {}.", moment_text(run_, spell.from), cause.text);
+    if (situation.holders.empty()) return cause;
+
+    cause.blockers.assign(situation.holders.begin(), situation.holders.begin() + std::min(std::ssize(situation.holders),
+                                                                                          std::ptrdiff_t{most_named}));
+    std::vector<std::string> names;
+    for (const AttemptId id : cause.blockers) names.push_back(job_text(playback_.attempt(id)));
+    if (const auto others = std::ssize(situation.holders) - std::ssize(names); others > 0)
+      names.push_back("and " + counted(others, "other"));
+    cause.text += fmt::format(" {} held by {}.",
+                              situation.obstacle == Obstacle::Memory ? "The memory was"
+                              : situation.obstacle == Obstacle::Gpus ? "The GPUs were"
+                                                                     : "The CPUs were",
+                              fmt::join(names, ", "));
+    if (const std::vector<AttemptId> ahead = jobs_ahead(spell.from); !ahead.empty()) {
+      cause.text += fmt::format(" Ahead of it in the queue: {}{}.", job_text(playback_.attempt(ahead.front())),
+                                ahead.size() == 1 ? "" : " and " + counted(std::ssize(ahead) - 1, "other"));
+    }
+    return cause;
+  }
+
+  Cause lack(const Situation& situation) const {
+    const Shape& shape = obstacles_->shape();
+    const std::string cpus = were_free(situation.free.cpus, "CPU");
+    switch (situation.obstacle) {
+      case Obstacle::Cpus:
+        return {"cpus",
+                "for CPUs",
+                {},
+                fmt::format("it needed {} and {} on the nodes that suit it", counted(shape.least.cpus, "CPU"), cpus)};
+      case Obstacle::Gpus:
+        return {
+            "gpus",
+            "for GPUs",
+            {},
+            situation.free.gpus < shape.least.gpus
+                ? fmt::format("{}, but it needed {} and {}", cpus, counted(shape.least.gpus, "GPU"),
+                              were_free(situation.free.gpus, "GPU"))
+                : fmt::format("{} and {}, but not together as it needs them: the most on one node was {}", cpus,
+                              were_free(situation.free.gpus, "GPU"), counted(situation.most_on_a_node.gpus, "GPU"))};
+      case Obstacle::Memory:
+        return {"memory",
+                "for memory, while CPUs were idle",
+                {},
+                fmt::format(
+                    "{}, but not with the {} of memory that it needed on {}. The most beside enough free CPUs was {}",
+                    cpus, format_memory(shape.least.memory), counted(shape.least.nodes, "node"),
+                    format_memory(situation.most_on_a_node.memory))};
+      case Obstacle::Scattered:
+        return {"scattered",
+                "because the free CPUs were scattered over the nodes",
+                {},
+                cpus + ", but " + layout_text(situation)};
+      case Obstacle::Outage: {
+        std::vector<std::string> names;
+        for (const NodeId node : situation.out_of_service) names.push_back(run_.cluster.nodes[node].name);
+        if (names.empty())
+          return {"reservation", "for its reservation", {}, "its reservation had too few nodes for it"};
+        return {"outage",
+                "for nodes that were down or drained",
+                {},
+                fmt::format("it could not do without {}, which {} down or drained", one_line(compress_hostlist(names)),
+                            names.size() == 1 ? "was" : "were")};
+      }
+      case Obstacle::Reserved: {
+        const Reservation& reserved = run_.history.reservations[situation.reservation];
+        return {"reservation",
+                "because of a reservation",
+                {},
+                fmt::format("{}, but within its time limit it would have met the reservation {}, from {}{}", cpus,
+                            one_line(reserved.name.str()), moment_text(run_, reserved.when.from),
+                            reserved.when.to == never ? "" : " to " + moment_text(run_, reserved.when.to))};
+      }
+      default:
+        return {"exclusive_user",
+                "for nodes kept for one user",
+                {},
+                cpus + ", but on nodes that it may not share with another user's jobs"};
+    }
+  }
+
+  std::string layout_text(const Situation& situation) const {
+    const Shape& shape = obstacles_->shape();
+    if (!shape.required.empty()) return "too few of them on the nodes that it named";
+    const std::string idle =
+        situation.free.nodes == 0
+            ? "none was idle"
+            : fmt::format("{} idle",
+                          situation.free.nodes == 1 ? "1 was" : fmt::format("{} were", situation.free.nodes));
+    if (shape.whole_nodes)
+      return fmt::format("it needed {} to itself and {}", counted(shape.least.nodes, "node"), idle);
+    if (situation.most_on_a_node.cpus < shape.node_min_cpus) {
+      return fmt::format("it needed {} on one node and the most was {}", shape.node_min_cpus,
+                         situation.most_on_a_node.cpus);
+    }
+    return fmt::format("not in the layout that it asked for: {} on {}{}, with at least {} on each",
+                       counted(shape.least.cpus, "CPU"), counted(shape.least.nodes, "node"),
+                       shape.contiguous ? " in a row" : "", shape.node_min_cpus);
+  }
+
+  /// The job fitted, so the policy kept it waiting.
+  Cause held_back(Interval spell, const Situation& situation) const {
+    const SchedulerSettings& settings = run_.cluster.slurm.scheduler;
+    const bool is_slurm = run_.policy == Policy::Slurm;
+    const std::string room = were_free(situation.free.cpus, "CPU") + " and it would have fitted, but ";
+    const std::vector<AttemptId> ahead = jobs_ahead(spell.from);
+    const bool backfills = is_slurm ? settings.backfill : run_.policy != Policy::Fcfs;
+    const bool before_a_cycle =
+        is_slurm && backfills && spell.to == job_.start && spell.to - spell.from <= settings.bf_interval;
+    if (before_a_cycle) {
+      return {"cycle",
+              "for the next backfill cycle",
+              {},
+              room + "backfill runs only every " + format_duration(settings.bf_interval)};
+    }
+    if (ahead.empty())
+      return {"cycle", "for the scheduler's next pass", {}, room + "the scheduler had not yet given it the nodes"};
+
+    const Attempt& head = playback_.attempt(ahead.front());
+    if (!backfills) {
+      return {"order",
+              "behind other jobs, while it would have fitted",
+              {},
+              fmt::format("{}without backfill it may not overtake {}", room, job_text(head)),
+              {ahead.front()}};
+    }
+    if (const std::string cap = backfill_cap(ahead); is_slurm && !cap.empty()) {
+      return {"backfill_depth",
+              "beyond the reach of backfill, while it would have fitted",
+              {},
+              room + cap,
+              {ahead.front()}};
+    }
+    return {
+        "kept_for_others",
+        "while nodes stood idle for jobs ahead of it",
+        {},
+        fmt::format("{}{} it might have delayed {}{}{}. A shorter time limit might have let backfill start it", room,
+                    job_.time_limit == never ? "with no time limit"
+                                             : "in its time limit of " + format_duration(job_.time_limit),
+                    ahead.size() == 1
+                        ? ""
+                        : fmt::format("one of the {} ahead of it, led by ", counted(std::ssize(ahead), "job")),
+                    job_text(head), head.started() ? ", which started at " + moment_text(run_, head.start) : ""),
+        {ahead.front()}};
+  }
+
+  /// The setting that ends a backfill cycle before it reaches the job, if one does.
+  std::string backfill_cap(const std::vector<AttemptId>& ahead) const {
+    const SchedulerSettings& settings = run_.cluster.slurm.scheduler;
+    std::set<std::int64_t> all, of_user;
+    for (const AttemptId id : ahead) {
+      const Attempt& other = playback_.attempt(id);
+      all.insert(other.id.number);
+      if (other.user == job_.user) of_user.insert(other.id.number);
+    }
+    for (const auto& [name, cap, count] : {std::tuple{"bf_max_job_test", settings.bf_max_job_test, all.size()},
+                                           {"bf_max_job_user", settings.bf_max_job_user, of_user.size()}}) {
+      if (std::cmp_greater_equal(count, cap))
+        return fmt::format("backfill stopped before reaching it, at {}={}", name, cap);
+    }
+    return {};
+  }
+
+  /// The queued jobs that come before it and could use some of its nodes.
+  std::vector<AttemptId> jobs_ahead(Seconds moment) const {
+    std::set<std::string> rivals;
+    for (const Partition& partition : run_.cluster.partitions) {
+      if (std::ranges::any_of(partition.nodes, [&](NodeId node) { return obstacles_->shape().nodes.contains(node); }))
+        rivals.insert(partition.name.str());
+    }
+    std::vector<AttemptId> ahead;
+    for (const AttemptId other : playback_.queue_at(moment)) {
+      if (other == id_) break;
+      if (is_about_room(playback_.wait_at(other, moment).reason) &&
+          rivals.contains(playback_.attempt(other).partition.str()))
+        ahead.push_back(other);
+    }
+    return ahead;
+  }
+
+  const Playback& playback_;
+  const Run& run_;
+  AttemptId id_;
+  const Attempt& job_;
+  std::optional<ObstacleFinder> obstacles_;
+};
+
+}  // namespace
+
+std::vector<Stretch> explain_wait(const Playback& playback, AttemptId attempt) {
+  const Seconds end = pending_interval(playback.attempt(attempt)).to;
+  const std::vector<Wait> waits = playback.waits_of(attempt);
+  CauseFinder finder(playback, attempt);
+  std::vector<Stretch> stretches;
+  for (std::size_t i = 0; i < waits.size(); ++i) {
+    const Interval when{waits[i].at, i + 1 < waits.size() ? std::min(waits[i + 1].at, end) : end};
+    if (when.from < when.to) stretches.push_back({when, waits[i].code, finder.causes(waits[i], when)});
+  }
+  return stretches;
+}
+
+}  // namespace twinrack

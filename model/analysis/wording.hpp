@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/run/run.hpp"
+
+/// Phrases about jobs that the command line and the window share. All are plain text.
+namespace twinrack {
+
+/// What one of Slurm's reason codes says of a job: "jobs ahead of it come first".
+std::string_view meaning(Reason reason);
+
+/// Users' text may hold line ends, which must not pass for lines of ours, and may be of any length.
+std::string one_line(std::string_view text);
+
+/// "job 12 (fit, alice)"
+std::string job_text(const Attempt& job);
+/// "user alice, account physics, partition cpu"
+std::string who_text(const Attempt& job);
+/// "8 CPUs, 16 GB, 1 GPU, for up to 2 h"
+std::string resources_text(const Cluster& cluster, const Attempt& job);
+/// A host list, or a count where that would be long.
+std::string nodes_text(const Run& run, const Attempt& job);
+/// "Tue 05 Jan 14:32:10"
+std::string moment_text(const Run& run, Seconds moment);
+
+}  // namespace twinrack
