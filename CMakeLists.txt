@@ -14,6 +14,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers -ffp-contract=off)
 # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Sets of nodes are counted all day. Every x86-64 processor since 2008 has the instruction.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mpopcnt)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Every source file below FOLDER, headers included so that Qt's moc sees them.

@@ -24,16 +24,23 @@ Run play_out(Scene scene, Clock& clock, const ProgressCallback& progress, bool e
     const Seconds now = clock.advance_to(next);
     scheduler.advance_to(now);
 
+    const auto is_due = [&] { return applied < actions.size() && actions[applied].at <= now; };
+    const auto has_arrived = [&] { return submitted < jobs.size() && jobs[submitted].submit <= now; };
+    // Real nodes come free a moment after a program ends, so Slurm first places a job that arrives in that second.
+    // A logged job's runtime includes that moment.
+    if (scene.policy == Policy::Slurm && timers.next() <= now && has_arrived() && !is_due() &&
+        jobs[submitted].recorded.start == never) {
+      while (has_arrived()) scheduler.submit(static_cast<JobIndex>(submitted++));
+      for (const Decision decision : scheduler.decide_starts()) timers.carry_out(decision, now);
+    }
     while (timers.next() <= now) {
       const JobIndex job = timers.pop();
       scheduler.finished(job, jobs[job].outcome);
     }
     // At one moment, a job can use a reservation made then, and a command can name a job submitted then.
-    const auto is_due = [&] { return applied < actions.size() && actions[applied].at <= now; };
     while (is_due() && !std::holds_alternative<ChangeJobs>(actions[applied].action))
       scheduler.apply(actions[applied++]);
-    while (submitted < jobs.size() && jobs[submitted].submit <= now)
-      scheduler.submit(static_cast<JobIndex>(submitted++));
+    while (has_arrived()) scheduler.submit(static_cast<JobIndex>(submitted++));
     while (is_due()) scheduler.apply(actions[applied++]);
 
     for (const Decision decision : scheduler.decide()) timers.carry_out(decision, now);

@@ -32,8 +32,12 @@ void Scheduler::finished(JobIndex job, JobState state) { end_job(*controller_, j
 void Scheduler::apply(const TimedAction& action) { apply_action(*controller_, action); }
 
 std::span<const Decision> Scheduler::decide() {
+  kill_overdue_jobs(*controller_);
+  return decide_starts();
+}
+
+std::span<const Decision> Scheduler::decide_starts() {
   Controller& controller = *controller_;
-  kill_overdue_jobs(controller);
   if (controller.disturbed && !controller.availability.reservations().empty())
     withdraw_from_closed_reservations(controller);
   do {

@@ -41,6 +41,8 @@ public:
 
   /// To be called after all that happens at one moment. The result holds until the next call.
   std::span<const Decision> decide();
+  /// The same before all of this moment's ends are known, so no job is killed for its time limit.
+  std::span<const Decision> decide_starts();
   /// When `decide` is next due if nothing happens before.
   Seconds next_wakeup() const;
 

@@ -51,8 +51,14 @@ public:
   }
   /// Whether some node of this set is in neither of the others.
   bool has_node_outside(const NodeSet& a, const NodeSet& b) const {
+    std::uint64_t outside = 0;
+    for (std::size_t i = 0; i < words_.size(); ++i) outside |= words_[i] & ~a.words_[i] & ~b.words_[i];
+    return outside != 0;
+  }
+
+  bool has_node_in_but_not(const NodeSet& in, const NodeSet& not_in) const {
     for (std::size_t i = 0; i < words_.size(); ++i) {
-      if ((words_[i] & ~a.words_[i] & ~b.words_[i]) != 0) return true;
+      if ((words_[i] & in.words_[i] & ~not_in.words_[i]) != 0) return true;
     }
     return false;
   }
@@ -74,6 +80,7 @@ public:
   }
 
 private:
+  friend class NodeCounter;
   static constexpr std::uint64_t everything = ~std::uint64_t{0};
 
   /// The first member in the range, or with `invert` set the first node that is not one; `end` if there is none.
@@ -94,6 +101,28 @@ private:
   }
 
   std::vector<std::uint64_t> words_;
+};
+
+/// Counts the members of a set in any range at a fixed cost. The set must stay as it is meanwhile.
+class NodeCounter {
+public:
+  void index(const NodeSet& nodes) {
+    words_ = nodes.words_;
+    before_.resize(words_.size() + 1);
+    for (std::size_t i = 0; i < words_.size(); ++i) before_[i + 1] = before_[i] + std::popcount(words_[i]);
+  }
+  int total() const { return before_.back(); }
+  int in(NodeId first, NodeId end) const { return before(end) - before(first); }
+
+private:
+  int before(NodeId node) const {
+    const auto word = static_cast<unsigned>(node) / 64;
+    const auto bit = static_cast<unsigned>(node) % 64;
+    return before_[word] + (bit == 0 ? 0 : std::popcount(words_[word] << (64 - bit)));
+  }
+
+  std::span<const std::uint64_t> words_;
+  std::vector<int> before_;
 };
 
 }  // namespace twinrack

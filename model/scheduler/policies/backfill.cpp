@@ -30,17 +30,17 @@ Seconds Backfill::find_open_nodes(const Entry& entry, Seconds from, Seconds dura
   Seconds later = never;
   std::size_t step = promised_.index_at(from);
   for (; step < promised_.size() && promised_[step].from <= from + duration; ++step) {
-    nodes_ -= promised_[step].value;
-    if (later == never && step + 1 < promised_.size() && usable.has_node_outside(promised_[step + 1].value, nodes_)) {
+    nodes_ -= promised_[step].value.nodes;
+    if (later == never && step + 1 < promised_.size() &&
+        usable.has_node_outside(promised_[step + 1].value.nodes, nodes_)) {
       later = promised_[step + 1].from;
     }
   }
   // Slurm also looks one step past the job's end.
   if (later == never && step + 1 < promised_.size()) {
-    (planned_ = nodes_) -= promised_[step].value;
-    if (usable.has_node_outside(promised_[step + 1].value, planned_)) later = promised_[step + 1].from;
+    (planned_ = nodes_) -= promised_[step].value.nodes;
+    if (usable.has_node_outside(promised_[step + 1].value.nodes, planned_)) later = promised_[step + 1].from;
   }
-  if (from == controller_.now && step < promised_.size()) controller_.recheck_by(promised_[step].from - duration);
   if (&usable == &usable_ && usable != entry.shape->nodes) {
     later = std::min(later, controller_.availability.next_change(from));
     // A node kept for one user opens when their jobs end.
@@ -53,11 +53,42 @@ Seconds Backfill::find_open_nodes(const Entry& entry, Seconds from, Seconds dura
   return later;
 }
 
+Seconds Backfill::skip_full_steps(const Entry& entry, Seconds from, Seconds duration) {
+  const NodeSet& usable = controller_.usable_nodes(entry, {from, from + duration}, usable_);
+  const auto is_full = [&](std::size_t step) {
+    const Seconds end = step + 1 < promised_.size() ? promised_[step + 1].from : never;
+    return forecast_.free_cores_at(end) - promised_[step].value.cores < entry.shape->least_cores;
+  };
+  for (std::size_t first = promised_.index_at(from); from <= controller_.now + settings_.bf_window;) {
+    std::size_t next = std::min(promised_.index_at(from + duration) + 1, promised_.size() - 1);
+    while (next > first && !is_full(next - 1)) --next;
+    // Slurm tries only where promised nodes come free.
+    while (next > first && !usable.has_node_in_but_not(promised_[next - 1].value.nodes, promised_[next].value.nodes))
+      --next;
+    if (next == first) break;
+    from = promised_[first = next].from;
+  }
+  return from;
+}
+
+void Backfill::promise(Interval during, bool counts_cores) {
+  planned_ = no_nodes_;
+  std::int64_t cores = 0;
+  for (const Share& share : placement_) {
+    planned_.insert(share.first_node, end_node(share));
+    if (counts_cores) cores += std::int64_t{share.cores} * share.node_count;
+  }
+  promised_.update(during.from, during.to, [&](Promised& promised, Seconds, Seconds) {
+    promised.nodes |= planned_;
+    promised.cores += cores;
+  });
+}
+
 bool Backfill::is_promised(const Placement& placement, Interval during) const {
   for (std::size_t step = promised_.index_at(during.from); step < promised_.size() && promised_[step].from < during.to;
        ++step) {
     for (const Share& share : placement) {
-      if (promised_[step].value.any_in(share.first_node, end_node(share))) return true;
+      if (promised_[step].value.nodes.any_in(share.first_node, end_node(share))) return true;
     }
   }
   return false;
@@ -72,10 +103,17 @@ Backfill::Outcome Backfill::plan(const Entry& entry) {
                         controller_.directory.qos()[entry.owner->member.qos].no_reserve;
   ++tested_;
 
+  if (const std::size_t beyond = promised_.index_at(now + duration) + 1; beyond < promised_.size()) {
+    controller_.recheck_by(promised_[beyond].from - duration);
+  }
+  const bool preempts = may_preempt(controller_, entry);
+  const bool may_skip = !exhaustive_ && !now_only && !preempts && controller_.availability.next_change(now) == never &&
+                        !entry.shape->exclusive_user && controller_.exclusive_users_running == 0;
+
   Seconds from = now;
-  while (from <= now + settings_.bf_window) {
+  while ((from = may_skip ? skip_full_steps(entry, from, duration) : from) <= now + settings_.bf_window) {
     const Seconds later = find_open_nodes(entry, from, duration);
-    Seconds start = std::max(from, forecast_.earliest(entry, nodes_, now_only, placement_));
+    Seconds start = std::max(from, forecast_.earliest(entry, nodes_, now_only ? now : later, placement_));
     if (start == now) {
       // Slurm 22.05 leaves a job with --time-min at that minimum, although its manual says that the limit grows.
       Entry started = entry;
@@ -93,15 +131,12 @@ Backfill::Outcome Backfill::plan(const Entry& entry) {
       from = std::min(start, later);
       continue;
     }
-    const Interval during{rounded_down(start), rounded_down(start + duration)};
+    const Interval during{rounded_down(start), rounded_down(start + std::max(duration, settings_.bf_resolution))};
     if (start > from && is_promised(placement_, during)) {
       from = start;
       continue;
     }
-    planned_ = no_nodes_;
-    for (const Share& share : placement_) planned_.insert(share.first_node, end_node(share));
-    promised_.update(during.from, std::max(during.to, during.from + settings_.bf_resolution),
-                     [&](NodeSet& nodes, Seconds, Seconds) { nodes |= planned_; });
+    promise(during, !preempts);
     return Outcome::Planned;
   }
   controller_.recheck_by(from - settings_.bf_window);
@@ -141,7 +176,7 @@ bool Backfill::might_start(const Entry& entry) {
 bool Backfill::run() {
   const Queue& queue = controller_.queue;
   promised_.clear();
-  promised_.append(rounded_down(controller_.now), no_nodes_);
+  promised_.append(rounded_down(controller_.now), {no_nodes_});
   forecast_.reset();
   tested_ = 0;
   tested_by_.clear();

@@ -24,6 +24,16 @@ public:
 private:
   enum class Outcome { Started, Planned, Skipped };
 
+  /// What is set aside at one time.
+  struct Promised {
+    NodeSet nodes;
+    std::int64_t cores = 0;  ///< Those that the jobs will use: a floor under what the nodes withhold from others.
+    bool operator==(const Promised& other) const { return cores == other.cores && nodes == other.nodes; }
+  };
+
+  /// The first start from `from` on that Slurm would try and that a mere count of cores does not rule out.
+  Seconds skip_full_steps(const Entry& entry, Seconds from, Seconds duration);
+  void promise(Interval during, bool counts_cores);
   /// `nodes_` becomes the nodes that are free of promises from `from` for the duration. Gives the next moment at which
   /// more would be.
   Seconds find_open_nodes(const Entry& entry, Seconds from, Seconds duration);
@@ -38,7 +48,7 @@ private:
   const SchedulerSettings& settings_;
   bool exhaustive_;
   Forecast forecast_;
-  StepFunction<Seconds, NodeSet> promised_;
+  StepFunction<Seconds, Promised> promised_;
   int tested_ = 0;
   std::map<std::tuple<int, std::size_t, int>, int> tested_by_;  ///< For bf_max_job_user and its relatives.
   std::vector<std::size_t> hopeful_;                            ///< Places in the queue, counted from its end.

@@ -23,6 +23,17 @@ const Books& Forecast::future(std::size_t ended) {
   return made.books;
 }
 
+std::int64_t Forecast::free_cores_at(Seconds moment) {
+  const RunningJobs& running = controller_.running;
+  if (freed_.empty()) {
+    freed_.push_back(controller_.books.free_cores());
+    for (const Running& job : running) freed_.push_back(freed_.back() + job.cores);
+  }
+  return freed_[std::partition_point(running.begin(), running.end(),
+                                     [&](const Running& job) { return job.expected_end <= moment; }) -
+                running.begin()];
+}
+
 bool Forecast::fits(const Entry& entry, const NodeSet& nodes, std::size_t ended, bool preempts, Placement& placement) {
   if (controller_.selector.select(*entry.shape, future(ended), nodes, placement)) return true;
   if (!preempts) return false;
@@ -31,10 +42,20 @@ bool Forecast::fits(const Entry& entry, const NodeSet& nodes, std::size_t ended,
   return controller_.selector.select(*entry.shape, without_victims_, nodes, placement);
 }
 
-Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, bool now_only, Placement& placement) {
+Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds latest, Placement& placement) {
+  counter_.index(nodes);
+  if (counter_.total() < entry.shape->least_nodes) return never;
+  // Selection is costly, so it is tried only once the cores on these nodes add up.
+  std::int64_t free_cores = 0;
+  controller_.books.for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
+    if (vacancy.cores > 0) free_cores += std::int64_t{vacancy.cores} * counter_.in(first, end);
+  });
   const bool preempts = may_preempt(controller_, entry);
-  if (fits(entry, nodes, 0, preempts, placement)) return controller_.now;
-  if (now_only || !controller_.selector.adds_up(*entry.shape, controller_.selector.idle(), nodes)) return never;
+  const auto fits_after = [&](std::size_t ended) {
+    return (preempts || free_cores >= entry.shape->least_cores) && fits(entry, nodes, ended, preempts, placement);
+  };
+  if (fits_after(0)) return controller_.now;
+  if (latest <= controller_.now) return never;
 
   // Slurm does not try after each job's end. It takes them in batches, each spanning twice the time of the one before,
   // so a job far back in time is planned later than it need be. That leaves wider gaps for backfill, and is kept here.
@@ -42,26 +63,24 @@ Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, bool now_on
   Seconds span{30};
   Seconds origin = never;
   Seconds last_end;
-  std::int64_t free_cores = controller_.books.free_cores();
   for (std::size_t ended = 0; ended < running.size();) {
     const Running& job = running[ended++];
-    free_cores += job.cores;
-    const bool matters = std::ranges::any_of(controller_.shares_of(job.attempt), [&](const Share& share) {
-      return nodes.any_in(share.first_node, end_node(share));
-    });
-    if (matters) {
+    std::int64_t cores = 0;
+    for (const Share& share : controller_.shares_of(job.attempt))
+      cores += std::int64_t{share.cores} * counter_.in(share.first_node, end_node(share));
+    if (cores > 0) {
+      free_cores += cores;
       last_end = job.expected_end;
+      if (last_end > latest) return never;
       if (origin == never) origin = span * (std::floor(last_end / span) + 1);
     }
     if (ended < running.size()) {
-      if (!matters || running[ended].expected_end <= origin + span) continue;
+      if (cores == 0 || running[ended].expected_end <= origin + span) continue;
       do {
         span = span * 2;
       } while (running[ended].expected_end > origin + span);
     }
-    if ((preempts || free_cores >= entry.shape->least_cores) && fits(entry, nodes, ended, preempts, placement)) {
-      return std::max(last_end, controller_.now + Seconds{1});
-    }
+    if (fits_after(ended)) return std::max(last_end, controller_.now + Seconds{1});
   }
   return never;
 }

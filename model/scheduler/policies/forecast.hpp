@@ -13,10 +13,16 @@ public:
   explicit Forecast(Controller& controller) : controller_(controller) {}
 
   /// To be called whenever the running jobs have changed.
-  void reset() { futures_in_use_ = 0; }
+  void reset() {
+    futures_in_use_ = 0;
+    freed_.clear();
+  }
 
-  /// The moment, or `never`. With `now_only`, no later moment is tried.
-  Seconds earliest(const Entry& entry, const NodeSet& nodes, bool now_only, Placement& placement);
+  /// At least as many cores as are free on the whole cluster at `moment`, without preemption.
+  std::int64_t free_cores_at(Seconds moment);
+
+  /// The moment, or `never` if there is none up to `latest`.
+  Seconds earliest(const Entry& entry, const NodeSet& nodes, Seconds latest, Placement& placement);
 
 private:
   struct Future {
@@ -32,6 +38,8 @@ private:
   std::vector<Future> futures_;
   std::size_t futures_in_use_ = 0;
   Books without_victims_;
+  NodeCounter counter_;
+  std::vector<std::int64_t> freed_;  ///< The free cores once so many running jobs have ended.
 };
 
 }  // namespace twinrack
