@@ -110,7 +110,11 @@ Backfill::Outcome Backfill::plan(const Entry& entry) {
   const bool may_skip = !exhaustive_ && !now_only && !preempts && controller_.availability.next_change(now) == never &&
                         !entry.shape->exclusive_user && controller_.exclusive_users_running == 0;
 
-  Seconds from = now;
+  // Promises only grow within a cycle, so the search goes on where that for the last such job ended.
+  Seconds only_now = now;
+  const bool stands_alone = exhaustive_ || now_only || preempts || entry.reservation >= 0 ||
+                            entry.shape->exclusive_user || controller_.exclusive_users_running > 0;
+  Seconds& from = stands_alone ? only_now : searched_.try_emplace({entry.shape, duration.value}, now).first->second;
   while ((from = may_skip ? skip_full_steps(entry, from, duration) : from) <= now + settings_.bf_window) {
     const Seconds later = find_open_nodes(entry, from, duration);
     Seconds start = std::max(from, forecast_.earliest(entry, nodes_, now_only ? now : later, placement_));
@@ -180,6 +184,7 @@ bool Backfill::run() {
   forecast_.reset();
   tested_ = 0;
   tested_by_.clear();
+  searched_.clear();
   hopeful_.clear();
   // Counting from the end, a place stays the same when jobs before it start. An array is marked by its last task.
   for (std::size_t index = 0; index < queue.size(); index = queue.past_siblings(index)) {
@@ -203,7 +208,10 @@ bool Backfill::run() {
     if (outcome == Outcome::Started) {
       ++started;
       // Preemption can free more than the job takes.
-      if (controller_.changed) hopeful_.assign(1, 1);
+      if (controller_.changed) {
+        hopeful_.assign(1, 1);
+        searched_.clear();
+      }
       continue;
     }
     const std::size_t past_siblings = queue.past_siblings(index);

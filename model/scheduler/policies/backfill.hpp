@@ -5,6 +5,8 @@
 #include <tuple>
 #include <vector>
 
+#include <boost/container/flat_map.hpp>
+
 #include "model/scheduler/controller/controller.hpp"
 #include "model/scheduler/policies/forecast.hpp"
 
@@ -52,6 +54,7 @@ private:
   int tested_ = 0;
   std::map<std::tuple<int, std::size_t, int>, int> tested_by_;  ///< For bf_max_job_user and its relatives.
   std::vector<std::size_t> hopeful_;                            ///< Places in the queue, counted from its end.
+  boost::container::flat_map<std::pair<const Shape*, double>, Seconds> searched_;  ///< By shape and duration.
   NodeSet no_nodes_, nodes_, usable_, planned_;
   Placement placement_;
 };

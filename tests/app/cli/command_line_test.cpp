@@ -119,7 +119,8 @@ private slots:
       const Json inspected = json_of({"inspect", log});
       QCOMPARE(inspected["jobs"], jobs);
       QCOMPARE(inspected["machine"]["cpus"], processors);
-      const Json summary = json_of({"run", "--workload", log, "--out", "out"});
+      const Json summary =
+          json_of({"run", "--workload", log, "--policy", jobs > 300'000 ? "easy" : "slurm", "--out", "out"});
       QCOMPARE(summary["jobs_read"], jobs);
       QCOMPARE(summary["jobs_by_state"]["PENDING"], 0);
       QCOMPARE(summary["jobs_by_state"]["REJECTED"], 0);
