@@ -20,10 +20,18 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
-# Every source file below FOLDER, headers included so that Qt's moc sees them.
-function(twinrack_sources variable folder)
+# Every source file below FOLDER, headers included so that Qt's moc sees them. The files of one folder are compiled as
+# one: that takes a third of the time, and inlines across them. So names in their unnamed namespaces must differ.
+function(twinrack_sources target folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
-  set(${variable} ${files} PARENT_SCOPE)
+  list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
+  target_sources(${target} PRIVATE ${files})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(file IN LISTS files)
+    get_filename_component(parent ${file} DIRECTORY)
+    get_filename_component(group ${parent} NAME)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # Programs look for bundled files in ../share/twinrack, as they would when installed.
@@ -31,6 +39,10 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/twinrack)
 foreach(folder platforms scenes)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/twinrack/${folder} SYMBOLIC)
 endforeach()
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Boost REQUIRED)
 
 add_subdirectory(model)
 add_subdirectory(simgrid)

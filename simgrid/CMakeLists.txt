@@ -1,6 +1,14 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid)
 
-twinrack_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-add_library(twinrack_simgrid STATIC ${sources})
-target_link_libraries(twinrack_simgrid PUBLIC twinrack_model PRIVATE PkgConfig::SimGrid)
+# Loaded at run time. It takes the model's functions from the program that loads it.
+add_library(twinrack_engine MODULE)
+twinrack_sources(twinrack_engine ${CMAKE_CURRENT_SOURCE_DIR}/engine)
+target_link_libraries(twinrack_engine PRIVATE PkgConfig::SimGrid fmt::fmt)
+set_target_properties(twinrack_engine PROPERTIES
+  PREFIX "" OUTPUT_NAME engine LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinrack CXX_VISIBILITY_PRESET hidden)
+
+add_library(twinrack_simgrid STATIC simulation.cpp simulation.hpp)
+target_link_libraries(twinrack_simgrid PUBLIC twinrack_model PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(twinrack_simgrid INTERFACE -rdynamic)
+add_dependencies(twinrack_simgrid twinrack_engine)

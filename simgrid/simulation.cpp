@@ -1,12 +1,41 @@
 #include "simgrid/simulation.hpp"
 
-#include "simgrid/engine.hpp"
+#include <filesystem>
+#include <future>
+#include <stdexcept>
+
+#include <dlfcn.h>
+
+#include "simgrid/engine/module.hpp"
 
 namespace twinrack {
+namespace {
+
+using StartEngine = decltype(&twinrack_start_engine);
+
+StartEngine load_module() {
+  const std::filesystem::path file =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib/twinrack/engine.so";
+  void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+  void* const entry = library == nullptr ? nullptr : dlsym(library, "twinrack_start_engine");
+  if (entry == nullptr) throw std::runtime_error(std::string("cannot load SimGrid: ") + dlerror());
+  return reinterpret_cast<StartEngine>(entry);
+}
+
+const std::shared_future<StartEngine>& loading() {
+  // Deferred is for where no thread can be had, as under a login node's limit on processes.
+  static const std::shared_future<StartEngine> future =
+      std::async(std::launch::async | std::launch::deferred, load_module);
+  return future;
+}
+
+}  // namespace
+
+void start_loading_simgrid() { loading(); }
 
 Run simulate(Scene scene, const ProgressCallback& progress) {
-  Engine engine(scene.cluster);
-  return play_out(std::move(scene), engine, progress);
+  return play_out(
+      std::move(scene), [](const Cluster& cluster) -> Clock& { return *loading().get()(cluster); }, progress);
 }
 
 }  // namespace twinrack

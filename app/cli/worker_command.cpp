@@ -14,6 +14,7 @@ void worker_command(const SceneOptions& options) {
   // If the parent is gone already, so is the other end of the pipe, and the first progress line ends this process.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGPIPE, SIG_DFL);
+  start_loading_simgrid();
   Scene scene = load_scene(options);
   const auto report = [](std::size_t done, std::size_t total, Seconds) {
     fmt::print(stderr, "progress {} {}\n", done, total);

@@ -1,8 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
 
-twinrack_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
-add_library(twinrack_window STATIC ${sources})
+add_library(twinrack_window STATIC)
+twinrack_sources(twinrack_window ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(twinrack_window PROPERTIES AUTOMOC ON)
 target_compile_definitions(twinrack_window PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(twinrack_window PUBLIC twinrack_model Qt6::Widgets PRIVATE Qt6::Charts)

@@ -10,27 +10,26 @@
 namespace twinrack {
 namespace {
 
-constexpr Takes nothing = Takes::Nothing;
 constexpr auto scancel_options = std::to_array<OptionSpec>({{"account", 'A'},
-                                                            {"batch", 'b', nothing},
-                                                            {"ctld", 0, nothing},
-                                                            {"full", 'f', nothing},
-                                                            {"hurry", 'H', nothing},
-                                                            {"interactive", 'i', nothing},
+                                                            {"batch", 'b', Takes::Nothing},
+                                                            {"ctld", 0, Takes::Nothing},
+                                                            {"full", 'f', Takes::Nothing},
+                                                            {"hurry", 'H', Takes::Nothing},
+                                                            {"interactive", 'i', Takes::Nothing},
                                                             {"clusters", 'M'},
                                                             {"jobname", 'n'},
-                                                            {"me", 0, nothing},
+                                                            {"me", 0, Takes::Nothing},
                                                             {"name", 'n'},
                                                             {"nodelist", 'w'},
                                                             {"partition", 'p'},
                                                             {"qos", 'q'},
-                                                            {"quiet", 'Q', nothing},
+                                                            {"quiet", 'Q', Takes::Nothing},
                                                             {"reservation", 'R'},
                                                             {"sibling"},
                                                             {"signal", 's'},
                                                             {"state", 't'},
                                                             {"user", 'u'},
-                                                            {"verbose", 'v', nothing},
+                                                            {"verbose", 'v', Takes::Nothing},
                                                             {"wckey"}});
 
 JobState state_named(std::string_view word) {

@@ -19,16 +19,14 @@
 namespace twinrack {
 namespace {
 
-using Kind = Document::Kind;
-
-constexpr std::size_t most_bytes = 16 << 20;
+constexpr std::size_t largest_yaml = 16 << 20;
 constexpr std::size_t most_values = 1'000'000;
 constexpr std::size_t most_levels = 64;
 
 [[noreturn]] void refuse_size(Location where) {
   throw InputError(where, fmt::format("this is past the limit for YAML of {} MB and {}, counting what aliases repeat; "
                                       "give long lists of jobs as a log instead",
-                                      most_bytes >> 20, counted(most_values, "value")));
+                                      largest_yaml >> 20, counted(most_values, "value")));
 }
 
 [[noreturn]] void refuse_depth(Location where) {
@@ -39,7 +37,7 @@ constexpr std::size_t most_levels = 64;
 /// yaml-cpp scans all of a bracketed collection before it reports any of it, so what would flood it is counted first.
 void check_size(std::string_view text, Location where) {
   constexpr std::ptrdiff_t most_unclosed = 10'000;
-  if (text.size() > most_bytes) refuse_size(where);
+  if (text.size() > largest_yaml) refuse_size(where);
   std::size_t separators = 0;
   std::ptrdiff_t unclosed = 0;
   for (const char c : text) {
@@ -94,7 +92,7 @@ private:
 
   void count(const Document& value, Location where) {
     bytes_ += value.key.size() + value.scalar.size();
-    if (++values_ > 2 * most_values || bytes_ > 2 * most_bytes) refuse_size(where);
+    if (++values_ > 2 * most_values || bytes_ > 2 * largest_yaml) refuse_size(where);
   }
 
   void count_copy(const Document& value, std::size_t level, Location where) {
@@ -112,7 +110,7 @@ private:
     Collection closed = std::move(open_.back());
     open_.pop_back();
     for (Document& map : closed.merged) {
-      if (map.kind != Kind::Map) throw InputError(map.where, "'<<' takes a map, or a list of maps");
+      if (map.kind != Document::Kind::Map) throw InputError(map.where, "'<<' takes a map, or a list of maps");
       for (Document& entry : map.children) {
         if (closed.keys.insert(entry.key).second) closed.value.children.push_back(std::move(entry));
       }
@@ -127,11 +125,11 @@ private:
       anchors_[anchor] = value;
     }
     if (open_.empty()) {
-      if (value.kind == Kind::Null) return;
-      if (root_.kind != Kind::Null)
+      if (value.kind == Document::Kind::Null) return;
+      if (root_.kind != Document::Kind::Null)
         throw InputError(value.where, "a second YAML document starts here; remove the '---' before it");
       root_ = std::move(value);
-    } else if (open_.back().value.kind == Kind::List) {
+    } else if (open_.back().value.kind == Document::Kind::List) {
       open_.back().value.children.push_back(std::move(value));
     } else {
       add_to_map(open_.back(), std::move(value));
@@ -140,7 +138,7 @@ private:
 
   static void add_to_map(Collection& map, Document value) {
     if (!map.key) {
-      if (value.kind != Kind::Scalar)
+      if (value.kind != Document::Kind::Scalar)
         throw InputError(value.where, "a key must be plain text; put quotes round text that holds { } or [ ]");
       map.key = std::move(value);
       return;
@@ -152,7 +150,7 @@ private:
         throw InputError(key.where, fmt::format("the key '{}' is given twice; keep one", key.scalar));
       }
       map.value.add(key.scalar, std::move(value));
-    } else if (value.kind == Kind::List) {
+    } else if (value.kind == Document::Kind::List) {
       std::ranges::move(value.children, std::back_inserter(map.merged));
     } else {
       map.merged.push_back(std::move(value));
@@ -203,16 +201,17 @@ void emit_text(YAML::Emitter& out, const std::string& text) {
 
 void emit(YAML::Emitter& out, const Document& document) {
   switch (document.kind) {
-    case Kind::Null: out << YAML::Null; break;
-    case Kind::Scalar: emit_text(out, document.scalar); break;
-    case Kind::List:
-      if (std::ranges::all_of(document.children, [](const Document& item) { return item.kind == Kind::Scalar; }))
+    case Document::Kind::Null: out << YAML::Null; break;
+    case Document::Kind::Scalar: emit_text(out, document.scalar); break;
+    case Document::Kind::List:
+      if (std::ranges::all_of(document.children,
+                              [](const Document& item) { return item.kind == Document::Kind::Scalar; }))
         out << YAML::Flow;
       out << YAML::BeginSeq;
       for (const Document& item : document.children) emit(out, item);
       out << YAML::EndSeq;
       break;
-    case Kind::Map:
+    case Document::Kind::Map:
       if (document.children.empty()) out << YAML::Flow;
       out << YAML::BeginMap;
       for (const Document& entry : document.children) {

@@ -7,11 +7,12 @@
 
 namespace twinrack {
 
-Run play_out(Scene scene, Clock& clock, const ProgressCallback& progress, bool exhaustive) {
+Run play_out(Scene scene, const ClockSource& start_clock, const ProgressCallback& progress, bool exhaustive) {
   const std::vector<Job>& jobs = scene.workload.jobs;
   const std::vector<TimedAction>& actions = scene.actions;
   Scheduler scheduler(scene.cluster, jobs, {scene.policy, scene.workload.calendar, !actions.empty(), exhaustive});
   JobTimers timers(jobs);
+  Clock& clock = start_clock(scene.cluster);
   std::size_t submitted = 0;
   std::size_t applied = 0;
 

@@ -19,7 +19,8 @@ public:
 
 inline Run play(Scene scene, bool exhaustive = false) {
   PlainClock clock;
-  return play_out(std::move(scene), clock, {}, exhaustive);
+  return play_out(
+      std::move(scene), [&](const Cluster&) -> Clock& { return clock; }, {}, exhaustive);
 }
 
 inline Scene scene_of(std::string_view yaml, std::vector<std::string> settings = {}) {

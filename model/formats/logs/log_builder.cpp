@@ -1,11 +1,10 @@
 #include "model/formats/logs/log_builder.hpp"
 
 #include <algorithm>
-#include <memory>
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
+#include "model/base/large_list.hpp"
 #include "model/base/text.hpp"
 
 namespace twinrack {
@@ -14,14 +13,6 @@ namespace {
 constexpr std::int64_t most_rows_noted = 5;
 
 bool continues_a_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
-
-/// Touching fresh memory 4 KB at a time takes about as long as parsing SWF. This is only a hint to the kernel.
-void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = 2U << 20U;
-  if (std::align(huge_page, huge_page, memory, size) != nullptr) madvise(memory, size, MADV_HUGEPAGE);
-#endif
-}
 
 }  // namespace
 
@@ -36,11 +27,7 @@ std::string quoted_value(std::string_view text) {
 
 LogBuilder::LogBuilder(const TextFile& file, std::string format) : log_{std::move(format)}, file_(file.at().file) {}
 
-void LogBuilder::reserve(std::size_t jobs) {
-  std::vector<Job>& all = log_.workload.jobs;
-  all.reserve(std::min(jobs, max_log_jobs));
-  prefer_huge_pages(all.data(), all.capacity() * sizeof(Job));
-}
+void LogBuilder::reserve(std::size_t jobs) { reserve_large(log_.workload.jobs, std::min(jobs, max_log_jobs)); }
 
 Job& LogBuilder::add_job() {
   if (log_.workload.jobs.size() == max_log_jobs) {

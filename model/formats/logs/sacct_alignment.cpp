@@ -11,7 +11,6 @@ namespace twinrack::sacct {
 namespace {
 
 using enum Column;
-constexpr auto npos = std::string_view::npos;
 
 // What it costs to put a cell in a column. Only the order matters.
 constexpr int natural = 1;

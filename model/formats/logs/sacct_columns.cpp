@@ -15,7 +15,7 @@ namespace {
 using enum Column;
 using Name = std::pair<std::string_view, Column>;
 
-constexpr std::array names = std::to_array<Name>({
+constexpr std::array column_names = std::to_array<Name>({
     {"JobID", JobId},
     {"JobIDRaw", JobIdRaw},
     {"JobName", JobName},
@@ -76,13 +76,13 @@ Column column_named(std::string_view name) {
   std::erase_if(letters, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
   if (letters.empty()) return Unnamed;
   const auto* const found =
-      std::ranges::find_if(names, [&](const Name& known) { return equal_ignoring_case(known.first, letters); });
-  return found == names.end() ? Other : found->second;
+      std::ranges::find_if(column_names, [&](const Name& known) { return equal_ignoring_case(known.first, letters); });
+  return found == column_names.end() ? Other : found->second;
 }
 
 std::string_view name_of(Column column) {
-  const auto* const found = std::ranges::find(names, column, &Name::second);
-  return found == names.end() ? "" : found->first;
+  const auto* const found = std::ranges::find(column_names, column, &Name::second);
+  return found == column_names.end() ? "" : found->first;
 }
 
 std::string missing_for_replay(const ColumnSet& present) {

@@ -8,6 +8,8 @@
 
 namespace twinrack::sacct {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// The columns of sacct that twinrack tells apart.
 enum class Column : std::uint8_t {
   JobId,

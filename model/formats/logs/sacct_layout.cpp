@@ -17,7 +17,6 @@
 namespace twinrack::sacct {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr int lines_searched = 50;
 constexpr std::size_t longest_line_searched = 1U << 16U;
 

@@ -14,7 +14,6 @@ namespace twinrack::sacct {
 namespace {
 
 using enum Column;
-constexpr auto npos = std::string_view::npos;
 constexpr int most_lines_in_a_row = 1'000;
 
 bool starts_with_digit(std::string_view text) { return Scanner::is_digit(Scanner(text).peek()); }

@@ -17,7 +17,6 @@
 namespace twinrack::sacct {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr int max_array_index = 4'000'000;  // Slurm's own limit.
 constexpr double max_mebibytes = 1e12;
 

@@ -22,7 +22,7 @@ constexpr std::string_view qos_keys =
     "UsageFactor GraceTime Preempt PreemptMode Flags MinTRESPerJob MinCPUsPerJob MaxTRESPerUser MaxJobsPerUser "
     "MaxSubmitJobsPerUser MaxCPUsPerUser MaxNodesPerUser MaxTRESPerAccount MaxJobsPerAccount MaxSubmitJobsPerAccount ";
 constexpr std::string_view association_keys = "Fairshare QOS DefaultQOS ";
-constexpr std::string_view unmodelled_keys =
+constexpr std::string_view unmodelled_limits =
     "GrpTRESMins GrpTRESRunMins GrpCPUMins GrpCPURunMins GrpWall GrpJobsAccrue MaxTRESMinsPerJob MaxCPUMinsPerJob "
     "MaxTRESRunMins MaxCPURunMins MaxTRESRunMinsPerUser MaxTRESRunMinsPerAccount MaxJobsAccrue MaxJobsAccruePerUser "
     "MaxJobsAccruePerAccount MinPrioThreshold UsageThreshold LimitFactor PreemptExemptTime ";
@@ -44,12 +44,12 @@ KeyTable make_table(std::initializer_list<std::string_view> lists) {
 }
 
 const KeyTable& qos_table() {
-  static const KeyTable table = make_table({common_keys, qos_keys, unmodelled_keys, irrelevant_qos_keys});
+  static const KeyTable table = make_table({common_keys, qos_keys, unmodelled_limits, irrelevant_qos_keys});
   return table;
 }
 
 const KeyTable& association_table() {
-  static const KeyTable table = make_table({common_keys, association_keys, unmodelled_keys, other_association_keys});
+  static const KeyTable table = make_table({common_keys, association_keys, unmodelled_limits, other_association_keys});
   return table;
 }
 
@@ -65,7 +65,7 @@ std::string_view modelled_name(const Field& setting, const KeyTable& table, std:
     return {};
   }
   if (!setting || (setting.is_scalar() && setting.document().scalar.empty())) return {};
-  if (!is_one_of(found->second, unmodelled_keys)) return found->second;
+  if (!is_one_of(found->second, unmodelled_limits)) return found->second;
   if (!is_unlimited(setting))
     reading.unmodelled.add(fmt::format("{} of {}", found->second, kind), holder.str(), "it does not apply");
   return {};

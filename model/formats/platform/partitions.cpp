@@ -14,19 +14,19 @@
 namespace twinrack {
 namespace {
 
-constexpr std::string_view modelled_keys =
+constexpr std::string_view modelled_partition_keys =
     "nodes exclude default state max_time default_time min_nodes max_nodes max_cpus_per_node def_mem_per_cpu "
     "def_mem_per_node def_mem_per_gpu max_mem_per_cpu max_mem_per_node def_cpu_per_gpu priority_tier "
     "priority_job_factor over_subscribe exclusive_user preempt_mode grace_time qos allow_accounts deny_accounts "
     "allow_qos deny_qos tres_billing_weights ";
-constexpr std::string_view irrelevant_keys =
+constexpr std::string_view irrelevant_partition_keys =
     "alloc_nodes cpu_bind disable_root_jobs hidden resume_timeout suspend_timeout";
 
-struct UnmodelledKey {
+struct UnmodelledPartitionKey {
   std::string_view key, slurm_name, harmless_values, instead;
 };
 
-constexpr auto unmodelled_keys = std::to_array<UnmodelledKey>({
+constexpr auto unmodelled_partition_keys = std::to_array<UnmodelledPartitionKey>({
     {"allow_groups", "AllowGroups", "ALL", "any user may submit"},
     {"root_only", "RootOnly", "NO false 0", "any user may submit"},
     {"alternate", "Alternate", "", "jobs are not passed on to another partition"},
@@ -147,7 +147,7 @@ Partition read_partition(const Field& field, const Cluster& cluster, const Slurm
   if (const Field weights = field["tres_billing_weights"])
     partition.billing_weights = read_tres_weights(weights, reading.unmodelled);
 
-  for (const UnmodelledKey& key : unmodelled_keys) {
+  for (const UnmodelledPartitionKey& key : unmodelled_partition_keys) {
     const std::vector<std::string> words = field[key.key].words();
     if (words.empty() || is_one_of(words.front(), key.harmless_values)) continue;
     reading.unmodelled.add(fmt::format("{} in partition", key.slurm_name), field.key(), key.instead);
@@ -159,9 +159,9 @@ Partition read_partition(const Field& field, const Cluster& cluster, const Slurm
 
 std::span<const std::string_view> partition_keys() {
   static const std::vector<std::string_view> keys = [] {
-    std::vector<std::string_view> all = split(modelled_keys, " ");
-    for (const UnmodelledKey& key : unmodelled_keys) all.push_back(key.key);
-    for (const std::string_view key : split(irrelevant_keys, " ")) all.push_back(key);
+    std::vector<std::string_view> all = split(modelled_partition_keys, " ");
+    for (const UnmodelledPartitionKey& key : unmodelled_partition_keys) all.push_back(key.key);
+    for (const std::string_view key : split(irrelevant_partition_keys, " ")) all.push_back(key);
     return all;
   }();
   return keys;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/base/large_list.hpp"
+
 namespace twinrack {
 namespace {
 
@@ -46,14 +48,15 @@ Controller::Controller(const Cluster& on, std::span<const Job> workload, Policy 
       dependencies(jobs),
       availability(cluster, history),
       books(selector.idle()),
-      status(jobs.size()),
       running_in_qos(directory.qos().size()),
       preemption_rank(rank_by_preemption(cluster, directory)) {
-  // Room to spare, so that the first requeue does not move a million attempts. Untouched pages cost nothing.
-  history.attempts.reserve(jobs.size() + jobs.size() / 8);
+  // Room to spare, so that the first requeue does not move a million attempts.
+  reserve_large(history.attempts, jobs.size() + jobs.size() / 8);
   history.attempts.resize(jobs.size());
-  history.shares.reserve(jobs.size() * 2);
-  history.waits.reserve(jobs.size());
+  reserve_large(history.shares, jobs.size() * 2);
+  reserve_large(history.waits, jobs.size());
+  reserve_large(status, jobs.size());
+  status.resize(jobs.size());
   for (const Partition& partition : cluster.partitions) {
     PartitionStatus& added = partitions.emplace_back(PartitionStatus{partition.state, partition.max_time});
     for (const NodeId node : partition.nodes)

@@ -6,7 +6,6 @@
 namespace twinrack {
 namespace {
 
-using Kind = Dependency::Kind;
 using Outcome = Dependencies::Verdict::Kind;
 
 bool is_over(JobState state) { return state != JobState::Pending && state != JobState::Running; }
@@ -40,7 +39,7 @@ bool Dependencies::is_valid(JobIndex job) {
   if (jobs_[job].dependency.empty()) return true;
   const std::optional<Dependency>& dependency = dependency_of(job);
   return dependency && std::ranges::all_of(dependency->conditions, [&](const Dependency::Condition& condition) {
-           if (condition.kind == Kind::Singleton) return true;
+           if (condition.kind == Dependency::Kind::Singleton) return true;
            const std::span<const JobIndex> targets = with_id(condition.job);
            // Slurm takes a job that it does not know for one that ended long ago.
            return targets.empty() || progress_[targets.front()].state != JobState::Rejected;
@@ -53,7 +52,7 @@ void Dependencies::on_submit(JobIndex job) {
   namesakes(job).insert(job);
   if (jobs_[job].dependency.empty()) return;
   for (const Dependency::Condition& condition : dependency_of(job)->conditions) {
-    if (condition.kind != Kind::Singleton) waiting_on_[condition.job.number].insert(job);
+    if (condition.kind != Dependency::Kind::Singleton) waiting_on_[condition.job.number].insert(job);
   }
 }
 
@@ -84,7 +83,7 @@ void Dependencies::on_end(JobIndex job, JobState state, Seconds now, std::vector
 }
 
 Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condition& condition, Seconds now) {
-  if (condition.kind == Kind::Singleton) {
+  if (condition.kind == Dependency::Kind::Singleton) {
     for (const JobIndex other : namesakes(job)) {
       if (other < job || progress_[other].state == JobState::Running) return {Outcome::Waiting, other};
     }
@@ -93,14 +92,14 @@ Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condit
 
   std::span<const JobIndex> targets = with_id(condition.job);
   if (targets.empty()) return {};
-  if (condition.kind == Kind::AfterCorr && jobs_[job].id.is_array_task()) {
+  if (condition.kind == Dependency::Kind::AfterCorr && jobs_[job].id.is_array_task()) {
     if (const auto twin = with_id({condition.job.number, jobs_[job].id.task}); !twin.empty()) targets = twin;
   }
   // From the back, where the task that finishes last usually is.
   JobIndex failed = -1;
   for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
     const Progress& progress = progress_[*target];
-    if (condition.kind == Kind::After) {
+    if (condition.kind == Dependency::Kind::After) {
       if (const Seconds due = progress.began + condition.delay; due > now) return {Outcome::Waiting, *target, due};
     } else if (!is_over(progress.state)) {
       return {Outcome::Waiting, *target};
@@ -108,8 +107,8 @@ Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condit
       failed = *target;
     }
   }
-  if (condition.kind == Kind::AfterNotOk && failed < 0) return {Outcome::Never, targets.front()};
-  if ((condition.kind == Kind::AfterOk || condition.kind == Kind::AfterCorr) && failed >= 0)
+  if (condition.kind == Dependency::Kind::AfterNotOk && failed < 0) return {Outcome::Never, targets.front()};
+  if ((condition.kind == Dependency::Kind::AfterOk || condition.kind == Dependency::Kind::AfterCorr) && failed >= 0)
     return {Outcome::Never, failed};
   return {};
 }

@@ -1,4 +1,4 @@
-#include "simgrid/platform.hpp"
+#include "simgrid/engine/platform.hpp"
 
 #include <algorithm>
 #include <string>

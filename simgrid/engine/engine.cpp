@@ -1,11 +1,11 @@
-#include "simgrid/engine.hpp"
+#include "simgrid/engine/engine.hpp"
 
 #include <cmath>
 
 #include <simgrid/s4u/Engine.hpp>
 #include <xbt/log.h>
 
-#include "simgrid/platform.hpp"
+#include "simgrid/engine/platform.hpp"
 
 namespace twinrack {
 namespace {
