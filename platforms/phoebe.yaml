@@ -4,12 +4,19 @@
 # [guide]    github.com/ceico-cz/ceico-compute-skill, ceico-compute/references/cluster.md
 # [OSU]      github.com/stackhpc/hpc-tests: osu_latency on CSD3, which has the same family of adapter
 # [Dell]     the white paper "HPC NFS Storage Solution High Availability Configurations with Large Capacities"
+# [DGEMM]    github.com/carstenbauer/julia-dgemm-noctua, and HPL in github.com/hpc2n/hpc2n-reframe-tests [HPC2N]
+# [triad]    github.com/JuliaPerf/BandwidthBenchmark.jl: Noctua 2, whose Milan nodes have the same memory channels
+# [SPEC]     SPECpower_ssj2008, from github.com/green-coding-solutions/cloud-energy
+# [GPU]      github.com/pc2/GPUInspector.jl, github.com/RRZE-HPC/gpu-benches and [HPC2N]
+#
+# No speed or power was measured on Phoebe itself: each is published for similar hardware, fitted to that, or assumed.
 format: 1
 name: phoebe
 
 login:
   name: login                    # assumed
   cores: 8                       # assumed
+  speed: 37.5GFlops              # assumed to be as for n
 
 nodes:
   n:                             # 2 x AMD EPYC 7543 [docs]
@@ -18,25 +25,46 @@ nodes:
     cores_per_socket: 32         # [docs]
     threads_per_core: 2          # [docs]
     memory: 512GB                # installed [docs]; assumed to be all for jobs, here and below
-    speed: 44.8GFlops            # peak of one core: 2.8 GHz [docs] x 16 flops a cycle
+    speed: 37.5GFlops            # assumed: 84% of a peak of 44.8; its relatives reach 78 to 90% [DGEMM]
+    smt_gain: 1.2                # assumed
+    memory_bandwidth: 266GB/s    # published [triad]
+    core_memory_bandwidth: 26GB/s  # published [triad]
+    scratch: {read_bandwidth: 3GB/s, write_bandwidth: 1.5GB/s}  # assumed
+    power: {idle: 191W, busy: 464W}  # published for a Milan server with 512 GB [SPEC]
   gpu:                           # the same processors, with SMT off [docs]
     count: 2                     # [docs]
     sockets: 8                   # Slurm sees a socket for each NUMA domain [docs, guide]
     cores_per_socket: 8          # [docs]
     memory: 2TB                  # [docs]
     gpus: a100:8                 # [docs]
-    speed: 44.8GFlops            # as for n
+    speed: 37.5GFlops            # as for n
+    memory_bandwidth: 244GB/s    # that of n, scaled from DDR4-3200 to 2933 [docs]
+    core_memory_bandwidth: 26GB/s  # as for n
+    scratch: {read_bandwidth: 3GB/s, write_bandwidth: 1.5GB/s}  # assumed
+    power: {idle: 300W, busy: 600W}  # assumed; without the GPUs
+    gpu:                         # published for the A100 SXM4 80 GB [GPU]
+      speed: 18.5TFlops          # a matrix product in double precision
+      memory_bandwidth: 1794GB/s
+      pcie: 24GB/s
+      nvlink: 247GB/s
+      power: {idle: 68W, busy: 400W}  # busy is the vendor's limit; idle is from three nvidia-smi listings
   s:                             # virtual machines [docs]
     count: 3                     # [docs]
     cores: 8                     # [docs]
     memory: 64GB                 # [docs]
-    speed: 44.8GFlops            # assumed to be as for n
+    speed: 37.5GFlops            # assumed to be as for n
+    memory_bandwidth: 30GB/s     # assumed: one memory channel's worth
+    core_memory_bandwidth: 26GB/s  # assumed to be as for n
+    ethernet: 10Gbps             # assumed
+    power: {idle: 24W, busy: 58W}  # assumed: an eighth of n
     on_fabric: no                # they have no InfiniBand [docs]
 
 network:
   name: InfiniBand               # one Mellanox Quantum switch [docs]
   bandwidth: 100Gbps             # to each node [docs]
-  latency: 1us                   # assumed; 0.98 us was measured elsewhere [OSU]
+  latency: 0.97us                # published [OSU]
+  overheads:                     # fitted to [OSU]: what a message takes beyond latency and bandwidth
+    {16B: 0us, 128B: 0.14us, 256B: 0.36us, 1KiB: 0.55us, 4KiB: 1.73us, 16KiB: 3.6us, 64KiB: 5.1us, 1MiB: 6.9us, 4MiB: 10.3us}
 
 # The real site runs BeeGFS. Ours is NFS: one server on the same fabric.
 storage:

@@ -143,6 +143,25 @@ std::optional<FlopsPerSecond> parse_speed(std::string_view text) {
   });
 }
 
+std::optional<Watts> parse_power(std::string_view text) {
+  return parse_amount<Watts>(
+      text, [](std::string_view unit) { return take_suffix(unit, "W") ? multiplier(unit, 1'000) : std::nullopt; });
+}
+
+std::optional<Flops> parse_flops(std::string_view text) {
+  return parse_amount<Flops>(text, [](std::string_view unit) {
+    return take_suffix(unit, "flop") || take_suffix(unit, "flops") ? multiplier(unit, 1'000) : std::nullopt;
+  });
+}
+
+std::string format_amount(double amount, std::string_view unit) {
+  constexpr auto prefixes = std::to_array<std::string_view>({"n", "µ", "m", "", "k", "M", "G", "T", "P", "E"});
+  std::size_t prefix = 3;
+  for (; std::abs(amount) >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) amount /= 1'000;
+  for (; amount != 0 && std::abs(amount) < 0.9995 && prefix > 0; --prefix) amount *= 1'000;
+  return fmt::format("{:.3g} {}{}", amount, prefixes.at(prefix), unit);
+}
+
 std::string format_duration(Seconds duration) {
   if (!(std::abs(duration.value) <= largest_count)) return "unlimited";
   if (duration < Seconds{}) return "-" + format_duration(duration * -1);

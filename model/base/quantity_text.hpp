@@ -20,10 +20,16 @@ std::optional<Bytes> parse_bytes(std::string_view text);
 std::optional<BytesPerSecond> parse_bandwidth(std::string_view text);
 /// "44.8GFlops" or "9.7TFLOP/s".
 std::optional<FlopsPerSecond> parse_speed(std::string_view text);
+/// "200W" or "1.5kW".
+std::optional<Watts> parse_power(std::string_view text);
+/// "3TFlop" or "2.5 PFLOP".
+std::optional<Flops> parse_flops(std::string_view text);
 
 /// For people, to the two largest units: "45 s", "3 min 20 s", "2 h 5 min", "3 d 4 h".
 std::string format_duration(Seconds duration);
 /// For people: "500 MB", "62.5 GB", "2 TB".
 std::string format_memory(Mebibytes memory);
+/// For people, to three digits with a decimal prefix: "12.3 GB/s", "120 kJ", "1.2 µs".
+std::string format_amount(double amount, std::string_view unit);
 
 }  // namespace twinrack

@@ -39,6 +39,15 @@ using Mebibytes = Quantity<struct MebibytesUnit, std::int64_t>;
 using Bytes = Quantity<struct BytesUnit>;
 using BytesPerSecond = Quantity<struct BytesPerSecondUnit>;
 using FlopsPerSecond = Quantity<struct FlopsPerSecondUnit>;
+using Flops = Quantity<struct FlopsUnit>;
+using Watts = Quantity<struct WattsUnit>;
+using Joules = Quantity<struct JoulesUnit>;
+
+constexpr Seconds operator/(Bytes amount, BytesPerSecond rate) { return {amount.value / rate.value}; }
+constexpr Seconds operator/(Flops amount, FlopsPerSecond rate) { return {amount.value / rate.value}; }
+constexpr Bytes operator*(BytesPerSecond rate, Seconds time) { return {rate.value * time.value}; }
+constexpr Flops operator*(FlopsPerSecond rate, Seconds time) { return {rate.value * time.value}; }
+constexpr Joules operator*(Watts power, Seconds time) { return {power.value * time.value}; }
 
 /// A moment that does not come, or a duration without limit.
 inline constexpr Seconds never{std::numeric_limits<double>::infinity()};

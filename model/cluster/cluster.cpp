@@ -23,6 +23,16 @@ const Partition* Cluster::find_partition(Symbol partition_name) const {
   return found == partitions.end() ? nullptr : &*found;
 }
 
+const Fabric& Cluster::network() const {
+  static const Fabric assumed;
+  return fabric ? *fabric : assumed;
+}
+
+const Storage& Cluster::file_server() const {
+  static const Storage assumed;
+  return storage ? *storage : assumed;
+}
+
 Tres Cluster::capacity() const {
   Tres total;
   for (const Node& node : nodes) total += groups[node.group].tres();

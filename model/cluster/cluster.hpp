@@ -9,6 +9,7 @@
 #include "model/base/symbol.hpp"
 #include "model/base/units.hpp"
 #include "model/cluster/accounting.hpp"
+#include "model/cluster/hardware.hpp"
 #include "model/cluster/slurm_settings.hpp"
 
 namespace twinrack {
@@ -36,8 +37,9 @@ struct NodeGroup {
   std::vector<GpuGroup> gpus;
   std::vector<Symbol> features;
   int weight = 1;
-  FlopsPerSecond core_speed{1e9};
   bool on_fabric = true;
+  int threads_per_core = 1;  ///< Of the hardware, whatever Slurm counts.
+  NodeFigures figures;
 
   int cpus() const { return cores * cpus_per_core; }
   int gpu_count() const;
@@ -87,21 +89,7 @@ struct Switch {
 struct LoginNode {
   std::string name = "login";
   int cores = 1;
-  FlopsPerSecond core_speed{1e9};
-};
-
-/// One switch with a link to each node that is on the fabric.
-struct Fabric {
-  std::string name;
-  BytesPerSecond bandwidth;
-  Seconds latency;  ///< From node to node.
-};
-
-/// A file server on the fabric.
-struct Storage {
-  std::string name;
-  Bytes capacity;
-  BytesPerSecond read_bandwidth, write_bandwidth;
+  FlopsPerSecond core_speed = NodeFigures().core_speed;
 };
 
 struct Cluster {
@@ -119,6 +107,13 @@ struct Cluster {
   const NodeGroup& group_of(NodeId node) const { return groups[nodes[node].group]; }
   std::optional<NodeId> find_node(std::string_view node_name) const;
   const Partition* find_partition(Symbol partition_name) const;
+  /// `fabric` and `storage`, or the assumed ones for a platform that describes none.
+  const Fabric& network() const;
+  const Storage& file_server() const;
+  BytesPerSecond link_of(NodeId node) const {
+    return group_of(node).on_fabric ? network().bandwidth : group_of(node).figures.ethernet;
+  }
+  int leaf_of(NodeId node) const { return network().nodes_per_leaf == 0 ? 0 : node / network().nodes_per_leaf; }
   /// The sum over all nodes.
   Tres capacity() const;
 };

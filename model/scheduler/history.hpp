@@ -85,6 +85,9 @@ struct Interruption {
   bool suspended = false;  ///< A suspended job keeps its memory and GPUs and gives up its cores.
 };
 
+/// What a program spends time on. Stored in runs by number: append only.
+enum class Activity : std::uint8_t { Compute, Memory, Network, Storage, Gpu, Scratch };
+
 struct Outage {
   NodeId node = 0;
   Interval when;

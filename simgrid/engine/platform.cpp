@@ -44,7 +44,7 @@ void build_platform(const Cluster& cluster) {
   if (cluster.fabric) {
     for (const Node& node : cluster.nodes) {
       const NodeGroup& group = cluster.groups[node.group];
-      s4u::Host* host = add_host(zone, node.name, group.core_speed, group.cores);
+      s4u::Host* host = add_host(zone, node.name, group.figures.core_speed, group.cores);
       if (group.on_fabric) on_fabric.push_back(host);
     }
     for (s4u::Host* host : on_fabric) connect(zone, host, *cluster.fabric);
@@ -52,7 +52,7 @@ void build_platform(const Cluster& cluster) {
     std::vector<std::int64_t> cores(cluster.groups.size());
     for (const Node& node : cluster.nodes) cores[node.group] += cluster.groups[node.group].cores;
     for (std::size_t group = 0; group < cores.size(); ++group) {
-      add_host(zone, "group " + std::to_string(group), cluster.groups[group].core_speed, cores[group]);
+      add_host(zone, "group " + std::to_string(group), cluster.groups[group].figures.core_speed, cores[group]);
     }
   }
   zone.seal();

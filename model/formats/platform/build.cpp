@@ -7,6 +7,7 @@
 #include "model/base/text.hpp"
 #include "model/formats/platform.hpp"
 #include "model/formats/platform/accounting_keys.hpp"
+#include "model/formats/platform/hardware_figures.hpp"
 #include "model/formats/platform/node_finder.hpp"
 #include "model/formats/platform/node_groups.hpp"
 #include "model/formats/platform/partitions.hpp"
@@ -18,44 +19,6 @@ namespace twinrack {
 namespace {
 
 constexpr int latest_format = 1;
-
-// Assumed, for what a platform leaves out of its `network` and `storage`.
-constexpr BytesPerSecond usual_link_bandwidth{12.5e9};
-constexpr Seconds usual_latency{1e-6};
-constexpr BytesPerSecond usual_storage_bandwidth{1e9};
-constexpr Bytes usual_capacity{100e12};
-
-template <class Amount>
-Amount positive(const Field& field, std::optional<Amount> (Field::*getter)() const, Amount usual) {
-  const Amount amount = (field.*getter)().value_or(usual);
-  if (amount < Amount{1}) field.fail_expecting("more than 0");
-  return amount;
-}
-
-void read_services(const Field& platform, Cluster& cluster) {
-  const Field login = platform["login"];
-  login.allow_only({"name", "cores", "speed"});
-  cluster.login.name = login["name"].text().value_or(cluster.login.name);
-  check_name(login["name"], cluster.login.name);
-  cluster.login.cores = login["cores"].integer(1, 65'535).value_or(cluster.login.cores);
-  cluster.login.core_speed = positive(login["speed"], &Field::speed, cluster.login.core_speed);
-
-  const Field network = platform["network"];
-  const Field storage = platform["storage"];
-  network.allow_only({"name", "bandwidth", "latency"});
-  storage.allow_only({"name", "capacity", "read_bandwidth", "write_bandwidth"});
-  if (network || storage) {
-    cluster.fabric = Fabric{network["name"].text().value_or("network"),
-                            positive(network["bandwidth"], &Field::bandwidth, usual_link_bandwidth),
-                            network["latency"].duration().value_or(usual_latency)};
-  }
-  if (storage) {
-    cluster.storage = Storage{storage["name"].text().value_or("storage"),
-                              positive(storage["capacity"], &Field::bytes, usual_capacity),
-                              positive(storage["read_bandwidth"], &Field::bandwidth, usual_storage_bandwidth),
-                              positive(storage["write_bandwidth"], &Field::bandwidth, usual_storage_bandwidth)};
-  }
-}
 
 void read_uncounted_resources(const Field& platform, const Reading& reading, SlurmSettings& slurm) {
   slurm.has_licenses = !reading.slurm_defaults || platform["slurm"]["Licenses"];

@@ -8,6 +8,7 @@
 
 #include "model/base/hostlist.hpp"
 #include "model/base/text.hpp"
+#include "model/formats/platform/hardware_figures.hpp"
 #include "model/formats/platform/slurm_values.hpp"
 
 namespace twinrack {
@@ -51,9 +52,12 @@ Mebibytes read_memory(const Field& field, bool is_needed) {
 
 /// `stated` is one node, with what is reserved.
 NodeGroup read_group(const Field& field, const SlurmSection& slurm, Reading& reading, Tres& stated) {
-  field.required().allow_only({"count", "names", "sockets", "cores_per_socket", "threads_per_core", "cores", "cpus",
-                               "memory", "gpus", "features", "weight", "speed", "on_fabric", "reserved_cores",
-                               "reserved_memory", "other_gres", "tmp_disk"});
+  std::vector<std::string_view> keys = split(
+      "count names sockets cores_per_socket threads_per_core cores cpus memory gpus features weight on_fabric "
+      "reserved_cores reserved_memory other_gres tmp_disk",
+      " ");
+  keys.insert(keys.end(), node_figure_keys.begin(), node_figure_keys.end());
+  field.required().allow_only(keys);
   NodeGroup group{.name = field.key()};
   const Layout layout = read_layout(field);
   read_processors(field, layout, slurm.unit, group, reading);
@@ -70,8 +74,8 @@ NodeGroup read_group(const Field& field, const SlurmSection& slurm, Reading& rea
   for (const std::string& feature : field["features"].words()) group.features.emplace_back(feature);
   group.weight = static_cast<int>(std::min<std::int64_t>(
       field["weight"].long_integer(0, std::numeric_limits<std::uint32_t>::max()).value_or(1), no_limit));
-  group.core_speed = field["speed"].speed().value_or(group.core_speed);
-  if (group.core_speed < FlopsPerSecond{1}) field["speed"].fail_expecting("more than 0");
+  group.threads_per_core = layout.threads_per_core;
+  group.figures = read_node_figures(field);
   group.on_fabric = field["on_fabric"].boolean().value_or(true);
   for (const std::string& gres : field["other_gres"].words()) {
     reading.unmodelled.add("GRES", gres.substr(0, gres.find(':')), "only GPUs are counted");

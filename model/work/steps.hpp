@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/scheduler/history.hpp"
+#include "model/work/layout.hpp"
+#include "model/work/work.hpp"
+
+namespace twinrack {
+
+/// Bytes through something that other jobs may use too.
+struct Flow {
+  enum class Through : std::uint8_t { Memory, Scratch, Network, FromStorage, ToStorage };
+
+  Through through = Through::Memory;
+  NodeId node = 0;
+  NodeId peer = 0;      ///< For Network.
+  Bytes amount;         ///< For Scratch, in bytes read: a byte written counts as the time that it takes.
+  BytesPerSecond most;  ///< For Memory: what its cores can draw.
+  int weight = 1;       ///< For Memory: its cores. They set its share when the bus is full.
+};
+
+/// A program's iterations are folded, so that it does each kind of thing once, in turn.
+struct Step {
+  Activity activity = Activity::Compute;
+  Seconds alone;            ///< On a cluster that runs nothing else.
+  std::vector<Flow> flows;  ///< All at once. With none, no other job can slow the step.
+  double busy_cores = 0;    ///< On average over the step, and over all nodes.
+  int busy_gpus = 0;
+};
+
+/// Steps that take no time are left out.
+std::vector<Step> steps_of(const Work& work, const Cluster& cluster, const NodeUses& uses);
+
+/// The runtime on a cluster that runs nothing else.
+Seconds time_alone(const Work& work, const Cluster& cluster, const NodeUses& uses);
+
+/// How many cores' worth `threads` threads get out of `cores` cores.
+double effective_cores(double threads, int cores, const NodeGroup& group);
+
+}  // namespace twinrack
