@@ -12,3 +12,9 @@ add_library(twinrack_simgrid STATIC simulation.cpp simulation.hpp)
 target_link_libraries(twinrack_simgrid PUBLIC twinrack_model PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(twinrack_simgrid INTERFACE -rdynamic)
 add_dependencies(twinrack_simgrid twinrack_engine)
+
+add_subdirectory(kernels)
+twinrack_sources(twinrack_simgrid ${CMAKE_CURRENT_SOURCE_DIR}/launch)
+# Boost.Process is slow to compile, and seldom needs to be.
+set_source_files_properties(launch/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_dependencies(twinrack_simgrid twinrack_kernel)

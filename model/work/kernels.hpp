@@ -17,6 +17,8 @@ struct KernelInfo {
   std::string_view size_unit;  ///< What `size` counts, such as "matrix rows".
   std::int64_t default_size = 0, largest_size = 0;
   int default_iterations = 1;
+  int fewest_ranks = 1;      ///< Also the default.
+  double assumed_speed = 1;  ///< As a fraction of NodeFigures::core_speed, where its own was not measured.
 };
 
 std::span<const KernelInfo> kernels();
@@ -26,5 +28,11 @@ KernelCall checked(KernelCall call, Location where = {});
 
 /// The timed part of a checked call, on nodes with these figures. Its `threads` and `ranks` are set.
 Work work_of(const KernelCall& call, const NodeFigures& node);
+
+/// The operations of kernel_counts.hpp that one core does in a second, apart from waiting for memory and messages.
+FlopsPerSecond kernel_speed(std::string_view name, const NodeFigures& node);
+
+/// The data that a checked call holds, on all its ranks together.
+Bytes memory_of(const KernelCall& call);
 
 }  // namespace twinrack
