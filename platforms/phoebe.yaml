@@ -3,6 +3,8 @@
 # [docs]     https://hpc.ceico.cz, read from github.com/ceico-cz/hpc-docs
 # [guide]    github.com/ceico-cz/ceico-compute-skill, ceico-compute/references/cluster.md
 # [OSU]      github.com/stackhpc/hpc-tests: osu_latency on CSD3, which has the same family of adapter
+# [EPYC]     github.com/Foundations-of-HPC/High-Performance-Computing-2023
+# [UCX]      github.com/openucx/ucx/issues/8210
 # [Dell]     the white paper "HPC NFS Storage Solution High Availability Configurations with Large Capacities"
 # [DGEMM]    github.com/carstenbauer/julia-dgemm-noctua, and HPL in github.com/hpc2n/hpc2n-reframe-tests [HPC2N]
 # [triad]    github.com/JuliaPerf/BandwidthBenchmark.jl: Noctua 2, whose Milan nodes have the same memory channels
@@ -29,6 +31,11 @@ nodes:
     smt_gain: 1.2                # assumed
     memory_bandwidth: 266GB/s    # published [triad]
     core_memory_bandwidth: 26GB/s  # published [triad]
+    local_mpi: &milan_mpi        # between two ranks of one node
+      latency: 0.35us            # published for an EPYC, between cores that share no cache [EPYC]
+      bandwidth: 8GB/s           # published: half of what an EPYC 7742 moves both ways between its sockets [UCX]
+      overheads:                 # fitted to a curve from an older node, scaled by the ratio of the latencies
+        {8B: 0us, 128B: 0.3us, 1KiB: 0.41us, 4KiB: 0.83us, 16KiB: 2.8us, 64KiB: 4.6us, 256KiB: 1.8us, 1MiB: 0us}
     scratch: {read_bandwidth: 3GB/s, write_bandwidth: 1.5GB/s}  # assumed
     power: {idle: 191W, busy: 464W}  # published for a Milan server with 512 GB [SPEC]
   gpu:                           # the same processors, with SMT off [docs]
@@ -40,6 +47,7 @@ nodes:
     speed: 37.5GFlops            # as for n
     memory_bandwidth: 244GB/s    # that of n, scaled from DDR4-3200 to 2933 [docs]
     core_memory_bandwidth: 26GB/s  # as for n
+    local_mpi: *milan_mpi        # as for n
     scratch: {read_bandwidth: 3GB/s, write_bandwidth: 1.5GB/s}  # assumed
     power: {idle: 300W, busy: 600W}  # assumed; without the GPUs
     gpu:                         # published for the A100 SXM4 80 GB [GPU]
@@ -55,6 +63,7 @@ nodes:
     speed: 37.5GFlops            # assumed to be as for n
     memory_bandwidth: 30GB/s     # assumed: one memory channel's worth
     core_memory_bandwidth: 26GB/s  # assumed to be as for n
+    local_mpi: *milan_mpi        # assumed to be as for n
     ethernet: 10Gbps             # assumed
     power: {idle: 24W, busy: 58W}  # assumed: an eighth of n
     on_fabric: no                # they have no InfiniBand [docs]

@@ -124,6 +124,26 @@ void add_validate(CLI::App& app) {
   command.footer("Example:\n  twinrack validate --platform slurm.conf --workload march.sacct");
 }
 
+void add_platform_options(CLI::App& command, PlatformOptions& options) {
+  command.add_option("--platform", options.platform, "A bundled name, a platform YAML or a slurm.conf")
+      ->option_text("P")
+      ->check(refuse_empty);
+  command.add_option("--set", options.settings, "Change a value of the platform; may be repeated")
+      ->option_text("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_export(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "export", "Write a platform for SimGrid, to run your own MPI programs on it", export_command);
+  add_platform_options(command, options.platform);
+  command.add_option("--out", options.out, "The folder for platform.xml and hostfile")->option_text("DIR")->required();
+  add_json(command, options.json);
+  command.footer(R"(Example:
+  twinrack export --out twin
+  smpirun -platform twin/platform.xml -hostfile twin/hostfile -np 128 ./program)");
+}
+
 void add_gui(CLI::App& app) {
   CLI::App* const command = app.add_subcommand("gui", "Open a scene or a run in the window");
   // Every argument is the window's, --help included.
@@ -169,7 +189,7 @@ void run_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "twinrack " TWINRACK_VERSION);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
-  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_gui, add_worker}) add(app);
+  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_export, add_gui, add_worker}) add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 
   if (argc > 1 && argv[1][0] != '-') require_known_command(app, argv[1]);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/cli/chosen_platform.hpp"
 #include "model/formats/scene_file.hpp"
 
 /// The commands, one to a file. Each prints its result or throws; main.cpp turns that into an exit status.
@@ -27,10 +28,17 @@ struct ExplainOptions {
   bool json = false;
 };
 
+struct ExportOptions {
+  PlatformOptions platform;
+  std::string out;
+  bool json = false;
+};
+
 void run_command(const RunOptions& options);
 void validate_command(const RunOptions& options);
 void inspect_command(const InspectOptions& options);
 void explain_command(const ExplainOptions& options);
+void export_command(const ExportOptions& options);
 /// Becomes the twinrack-gui that is beside this program.
 void gui_command(std::vector<std::string> arguments);
 /// For the window: the run stream on standard output, and "progress DONE TOTAL" lines on standard error.

@@ -1,37 +1,188 @@
 #include "model/work/mpi_cost.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
+#include <cstdint>
+
+#include <boost/container/small_vector.hpp>
+
+#include "model/work/mpi_protocol.hpp"
 
 namespace twinrack {
+namespace {
+
+/// The consecutive ranks of one node, or of one leaf switch.
+struct RankRange {
+  std::int64_t first = 0, end = 0;
+  int nodes = 1;
+
+  std::int64_t count() const { return end - first; }
+};
+
+using RankRanges = boost::container::small_vector<RankRange, 32>;
+
+ExchangeCost repeated(const ExchangeCost& cost, double times) {
+  return {cost.alone * times, cost.sent_by_node * times, cost.sent_by_leaf * times};
+}
+
+/// How many of the ranks in `range` have their partner outside it, when partners differ in bit `bit` alone.
+std::int64_t partners_outside(RankRange range, int bit) {
+  const std::int64_t distance = std::int64_t{1} << bit;
+  const auto lower_partners_below = [&](std::int64_t rank) {
+    return (rank >> (bit + 1) << bit) + std::min(rank & (2 * distance - 1), distance);
+  };
+  if (range.count() <= distance) return range.count();
+  return range.count() - 2 * (lower_partners_below(range.end - distance) - lower_partners_below(range.first));
+}
+
+/// An exchange is a series of rounds, and the fullest node and the slowest link set the pace of each.
+class ExchangeModel {
+public:
+  ExchangeModel(const Cluster& cluster, const NodeUses& uses) : fabric_(cluster.network()) {
+    int leaf = -1;
+    for (const NodeUse& use : uses) {
+      if (use.ranks == 0) continue;
+      nodes_.push_back({ranks_, ranks_ + use.ranks});
+      if (cluster.leaf_of(use.node) != leaf) leaves_.push_back({ranks_, ranks_, 0});
+      leaf = cluster.leaf_of(use.node);
+      ranks_ += use.ranks;
+      leaves_.back().end = ranks_;
+      ++leaves_.back().nodes;
+      link_ = nodes_.size() == 1 ? cluster.link_of(use.node) : std::min(link_, cluster.link_of(use.node));
+      if (use.ranks <= most_ranks_) continue;
+      most_ranks_ = use.ranks;
+      fullest_ = &cluster.group_of(use.node).figures;
+    }
+    for (const RankRange& range : leaves_) most_nodes_ = std::max(most_nodes_, range.nodes);
+  }
+
+  ExchangeCost once(Pattern pattern, Bytes size) const {
+    if (ranks_ < 2) return {};
+    switch (pattern) {
+      case Pattern::PingPong: return ping_pong(size);
+      case Pattern::Halo: return halo(size);
+      case Pattern::Allreduce: return allreduce(size);
+      case Pattern::AllToAll: return all_to_all(size);
+    }
+    return {};
+  }
+
+private:
+  bool is_local() const { return nodes_.size() == 1; }
+
+  /// For `messages` at once inside the fullest node.
+  Seconds inside(Bytes size, std::int64_t messages) const {
+    if (messages <= 0) return {};
+    const MessageCost& cost = fullest_->local_mpi;
+    const BytesPerSecond share = local_mpi_bus(*fullest_) / static_cast<double>(messages);
+    return cost.latency + cost.overhead(size) + size / std::min(cost.bandwidth, share);
+  }
+
+  /// For `messages` at once over one node's link.
+  Seconds between(Bytes size, std::int64_t messages) const {
+    if (messages <= 0) return {};
+    return fabric_.latency + fabric_.overhead(size) + size * static_cast<double>(messages) / link_;
+  }
+
+  /// Of bytes that one node of each leaf sends to another leaf, spread over the leaf's nodes.
+  Bytes from_one_node_of_leaf(Bytes sent) const { return leaves_.size() == 1 ? Bytes{} : sent / most_nodes_; }
+
+  ExchangeCost ping_pong(Bytes size) const {
+    if (is_local()) return {inside(size, 1) * 2};
+    return {between(size, 1) * 2, size, from_one_node_of_leaf(size)};
+  }
+
+  /// All ranks pass a message up the line, and then one down it. The line's ends are not joined.
+  ExchangeCost halo(Bytes size) const {
+    const Seconds shift = std::max(inside(size, most_ranks_ - 1), between(size, is_local() ? 0 : 1));
+    const auto neighbours = [](const RankRanges& all) { return std::min(2.0, static_cast<double>(all.size()) - 1); };
+    return {shift * 2, size * neighbours(nodes_), from_one_node_of_leaf(size * neighbours(leaves_))};
+  }
+
+  ExchangeCost allreduce(Bytes size) const {
+    ExchangeCost cost = allreduce_uses_ring(size, ranks_) ? ring(size) : recursive_doubling(size);
+    cost.alone += allreduce_arithmetic(size, ranks_) /
+                  std::min(fullest_->core_memory_bandwidth, fullest_->memory_bandwidth / most_ranks_);
+    return cost;
+  }
+
+  /// Each rank's share goes round twice: to be summed, and to be handed out.
+  ExchangeCost ring(Bytes size) const {
+    const auto ranks = static_cast<double>(ranks_);
+    const Bytes share = size / ranks;
+    if (is_local()) return repeated({inside(share, ranks_)}, 2 * (ranks - 1));
+    const Seconds near = inside(share, most_ranks_ - 1);
+    const Seconds far = between(share, 1);
+    // Eager messages overlap, so a slow hop delays a share only as it passes. Otherwise it holds up every round.
+    const double far_part = static_cast<double>(nodes_.size()) / ranks;
+    const Seconds round =
+        share < eager_limit ? std::max(far * far_part + near * (1 - far_part), share / link_) : std::max(near, far);
+    return repeated({round, share, from_one_node_of_leaf(share)}, 2 * (ranks - 1));
+  }
+
+  /// Ranks beyond a power of two pair off at the start of the line: one of each pair hands over its numbers first,
+  /// sits out the rounds, and gets the result last.
+  ExchangeCost recursive_doubling(Bytes size) const {
+    const auto players = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(ranks_)));
+    const std::int64_t pairs = ranks_ - players;
+    const auto playing = [pairs](RankRange range) {
+      const auto before = [pairs](std::int64_t rank) { return rank - std::min((rank + 1) / 2, pairs); };
+      return RankRange{before(range.first), before(range.end)};
+    };
+
+    ExchangeCost cost;
+    if (pairs > 0) {
+      const bool is_split = std::ranges::any_of(
+          nodes_, [pairs](const RankRange& node) { return node.end < 2 * pairs && node.end % 2 == 1; });
+      const Seconds near = inside(size, std::min<std::int64_t>(pairs, most_ranks_ / 2));
+      cost.alone = std::max(near, between(size, is_split ? 1 : 0)) * 2;
+    }
+    for (int bit = 0; players >> bit > 1; ++bit) {
+      std::int64_t staying = 0;
+      std::int64_t leaving = 0;
+      for (const RankRange& node : nodes_) {
+        const RankRange range = playing(node);
+        const std::int64_t outside = partners_outside(range, bit);
+        staying = std::max(staying, range.count() - outside);
+        leaving = std::max(leaving, outside);
+      }
+      std::int64_t leaving_leaf = 0;
+      for (const RankRange& leaf : leaves_) leaving_leaf = std::max(leaving_leaf, partners_outside(playing(leaf), bit));
+      cost.alone += std::max(inside(size, staying), between(size, leaving));
+      cost.sent_by_node += size * static_cast<double>(leaving);
+      cost.sent_by_leaf += size * static_cast<double>(leaving_leaf) / most_nodes_;
+    }
+    cost.sent_by_leaf = std::min(cost.sent_by_leaf, cost.sent_by_node);
+    return cost;
+  }
+
+  /// In each round, every rank sends to one other and receives from one other.
+  ExchangeCost all_to_all(Bytes size) const {
+    const auto crossing = [&](const RankRanges& ranges) {
+      double most = 0;
+      for (const RankRange& range : ranges)
+        most = std::max(most, static_cast<double>(range.count()) * static_cast<double>(ranks_ - range.count()));
+      return size * most;
+    };
+    const Bytes sent = crossing(nodes_);
+    const Seconds far = (fabric_.latency + fabric_.overhead(size)) * static_cast<double>(ranks_ - most_ranks_);
+    const Seconds near = inside(size, most_ranks_) * (most_ranks_ - 1);
+    return {near + far + sent / link_, sent, std::min(sent, crossing(leaves_) / most_nodes_)};
+  }
+
+  const Fabric& fabric_;
+  RankRanges nodes_, leaves_;
+  std::int64_t ranks_ = 0;
+  int most_ranks_ = 0;  ///< On one node.
+  int most_nodes_ = 0;  ///< On one leaf.
+  const NodeFigures* fullest_ = nullptr;
+  BytesPerSecond link_;  ///< The slowest.
+};
+
+}  // namespace
 
 ExchangeCost exchange_cost(const Exchange& exchange, const Cluster& cluster, const NodeUses& uses) {
-  double ranks = 0;
-  double on_a_node = 0;
-  for (const NodeUse& use : uses) {
-    ranks += use.ranks;
-    on_a_node = std::max<double>(on_a_node, use.ranks);
-  }
-  if (ranks < 2) return {};
-  const bool is_local = on_a_node == ranks;
-  const MessageCost& link = is_local ? cluster.group_of(uses.front().node).figures.local_mpi : cluster.network();
-  const auto nodes = static_cast<double>(uses.size());
-  double rounds = 2;
-  double leaving = 1;
-  switch (exchange.pattern) {
-    case Pattern::PingPong: break;
-    case Pattern::Halo: leaving = 2; break;
-    case Pattern::Allreduce:
-      rounds = std::ceil(std::log2(ranks));
-      leaving = on_a_node * std::ceil(std::log2(nodes));
-      break;
-    case Pattern::AllToAll:
-      rounds = ranks - 1;
-      leaving = on_a_node * (ranks - on_a_node);
-      break;
-  }
-  const Bytes sent = exchange.size * (is_local ? 0 : leaving * exchange.count);
-  return {std::max(link.time(exchange.size) * (rounds * exchange.count), sent / link.bandwidth), sent, {}};
+  return repeated(ExchangeModel(cluster, uses).once(exchange.pattern, exchange.size), exchange.count);
 }
 
 }  // namespace twinrack
