@@ -13,6 +13,8 @@ target_link_libraries(twinrack_simgrid PUBLIC twinrack_model PRIVATE ${CMAKE_DL_
 target_link_options(twinrack_simgrid INTERFACE -rdynamic)
 add_dependencies(twinrack_simgrid twinrack_engine)
 
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+target_link_libraries(twinrack_simgrid PRIVATE PkgConfig::hwloc)
 add_subdirectory(kernels)
 twinrack_sources(twinrack_simgrid ${CMAKE_CURRENT_SOURCE_DIR}/launch)
 # Boost.Process is slow to compile, and seldom needs to be.

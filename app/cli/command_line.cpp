@@ -144,6 +144,32 @@ void add_export(CLI::App& app) {
   smpirun -platform twin/platform.xml -hostfile twin/hostfile -np 128 ./program)");
 }
 
+void add_calibrate(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "calibrate", "Measure this machine and write it as a platform", calibrate_command);
+  const auto add_name = [&to = command](const char* name, std::string& value, const char* text, const char* purpose) {
+    return to.add_option(name, value, purpose)->option_text(text)->check(refuse_empty);
+  };
+  CLI::Option* const check =
+      command.add_flag("--check", options.check, "Predict cases not used in fitting, run them, and print the errors");
+  add_name("--host", options.host, "NODE", "A second node like this one, to measure the network");
+  CLI::Option* const platform =
+      add_name("--platform", options.platform, "P", "With --check: check this platform's first node, and fit nothing");
+  platform->needs(check);
+  add_name("--out", options.out, "FILE", "Write the platform here, not to standard output")->excludes(platform);
+  add_name("--osu-latency", options.osu_latency, "FILE", "osu_latency's output for two nodes")->excludes(platform);
+  add_name("--osu-bw", options.osu_bw, "FILE", "osu_bw's output for two nodes")->excludes(platform);
+  add_name("--gpu-probe", options.gpu_probe, "FILE", "The CUDA probe's output")->excludes(platform);
+  command.add_option("--repeats", options.repeats, "How often to run each case; 5 by default")
+      ->option_text("N")
+      ->check(CLI::Range(2, 100));
+  add_json(command, options.json);
+  command.footer(R"(Examples:
+  twinrack calibrate --out here.yaml                 on an idle machine
+  twinrack calibrate --check --platform here.yaml    how far the model is from this machine
+  twinrack calibrate --osu-latency latency.txt --osu-bw bw.txt)");
+}
+
 void add_gui(CLI::App& app) {
   CLI::App* const command = app.add_subcommand("gui", "Open a scene or a run in the window");
   // Every argument is the window's, --help included.
@@ -189,7 +215,9 @@ void run_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "twinrack " TWINRACK_VERSION);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
-  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_export, add_gui, add_worker}) add(app);
+  for (const auto add :
+       {add_run, add_inspect, add_explain, add_validate, add_export, add_calibrate, add_gui, add_worker})
+    add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 
   if (argc > 1 && argv[1][0] != '-') require_known_command(app, argv[1]);

@@ -34,11 +34,18 @@ struct ExportOptions {
   bool json = false;
 };
 
+struct CalibrateOptions {
+  std::string out, host, osu_latency, osu_bw, gpu_probe, platform;
+  int repeats = 5;
+  bool check = false, json = false;
+};
+
 void run_command(const RunOptions& options);
 void validate_command(const RunOptions& options);
 void inspect_command(const InspectOptions& options);
 void explain_command(const ExplainOptions& options);
 void export_command(const ExportOptions& options);
+void calibrate_command(const CalibrateOptions& options);
 /// Becomes the twinrack-gui that is beside this program.
 void gui_command(std::vector<std::string> arguments);
 /// For the window: the run stream on standard output, and "progress DONE TOTAL" lines on standard error.

@@ -9,6 +9,6 @@ list(TRANSFORM sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.cpp")
 set(TWINRACK_KERNEL_SOURCES ${sources} PARENT_SCOPE)
 
 add_executable(twinrack_kernel ${sources} native_hooks.cpp)
-target_link_libraries(twinrack_kernel PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX PkgConfig::OpenBLAS)
+target_link_libraries(twinrack_kernel PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX PkgConfig::OpenBLAS PkgConfig::hwloc)
 set_target_properties(twinrack_kernel PROPERTIES
   OUTPUT_NAME kernel RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinrack UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -6,6 +6,8 @@
 #include <limits>
 #include <string>
 
+#include "simgrid/launch/cgroups.hpp"
+
 namespace twinrack {
 
 Bytes free_memory() {
@@ -14,14 +16,9 @@ Bytes free_memory() {
   for (std::string word; summary >> word;) {
     if (double kibibytes = 0; word == "MemAvailable:" && summary >> kibibytes) least = kibibytes * 1'024;
   }
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-      std::ifstream file("/sys/fs/cgroup" / group / "memory.max");
-      if (double limit = 0; file >> limit) least = std::min(least, limit);
-      if (!group.has_relative_path()) break;
-    }
+  for (const std::filesystem::path& group : own_cgroups()) {
+    std::ifstream file(group / "memory.max");
+    if (double limit = 0; file >> limit) least = std::min(least, limit);
   }
   return {least};
 }

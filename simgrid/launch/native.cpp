@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include "model/base/quantity_text.hpp"
 #include "model/work/kernels.hpp"
@@ -18,6 +19,11 @@ using Words = std::vector<std::string>;
 /// What an Open MPI process takes before it has any data.
 constexpr Bytes memory_of_a_rank{16e6};
 
+int usable_cpus() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
+}
+
 int ranks_on_each_host(const KernelCall& call, const Words& hosts) {
   const int count = std::max(1, static_cast<int>(hosts.size()));
   return (call.ranks + count - 1) / count;
@@ -26,6 +32,7 @@ int ranks_on_each_host(const KernelCall& call, const Words& hosts) {
 Words srun_words(const KernelCall& call, const Words& hosts) {
   Words words{"srun",
               "--overlap",
+              "--cpu-bind=none",
               "--kill-on-bad-exit=1",
               fmt::format("--nodes={}", std::max<std::size_t>(1, hosts.size())),
               fmt::format("--ntasks={}", call.ranks),
@@ -42,7 +49,7 @@ Words srun_words(const KernelCall& call, const Words& hosts) {
 }
 
 Words mpirun_words(const KernelCall& call, const Words& hosts) {
-  // Bound as Open MPI would bind them, a rank's threads would all share one core.
+  // The kernel binds its own threads. Open MPI would put all those of a rank on one core.
   Words words{"mpirun", "--allow-run-as-root",     "--oversubscribe", "--bind-to", "none",
               "-n",     std::to_string(call.ranks)};
   if (hosts.empty()) {
@@ -75,8 +82,13 @@ KernelResult run_native(const KernelCall& call, const NativeOptions& options) {
   command.push_back(program);
   for (std::string& argument : kernel_arguments(call)) command.push_back(std::move(argument));
   const std::string threads = std::to_string(call.threads);
-  return kernel_result(
-      run_process(command, options.timeout, {{"OMP_NUM_THREADS", threads}, {"OPENBLAS_NUM_THREADS", threads}}));
+  std::map<std::string, std::string> environment{
+      {"OMP_NUM_THREADS", threads}, {"OPENBLAS_NUM_THREADS", threads}, {"OMP_PROC_BIND", "false"}};
+  if (ranks_on_each_host(call, hosts) * call.threads > usable_cpus()) {
+    // A thread that spins while it waits would keep the one that it waits for off the core.
+    environment.insert({{"OMP_WAIT_POLICY", "passive"}, {"OMPI_MCA_mpi_yield_when_idle", "1"}});
+  }
+  return kernel_result(run_process(command, options.timeout, environment));
 }
 
 }  // namespace twinrack

@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/check_text.hpp"
+#include "app/cli/commands.hpp"
+#include "app/cli/result_text.hpp"
+#include "app/cli/terminal.hpp"
+#include "model/base/text.hpp"
+#include "model/calibration/trial_plan.hpp"
+#include "model/formats/bundled.hpp"
+#include "model/formats/calibration/calibrated_platform.hpp"
+#include "model/formats/calibration/gpu_probe.hpp"
+#include "model/formats/calibration/osu.hpp"
+#include "model/formats/calibration/platform_output.hpp"
+#include "model/formats/platform.hpp"
+#include "simgrid/launch/native.hpp"
+#include "simgrid/launch/process.hpp"
+#include "simgrid/launch/this_machine.hpp"
+
+namespace twinrack::cli {
+namespace {
+
+/// Above this, runs differ by more than the model is meant to be wrong.
+constexpr double noisy_spread = 0.1;
+
+/// The machines to measure.
+class Testbed {
+public:
+  explicit Testbed(const CalibrateOptions& options) : other_(options.host), rounds_(options.repeats) {
+    if (std::getenv("SLURM_JOB_ID") != nullptr && std::getenv("SLURMD_NODENAME") == nullptr) {
+      throw InputError({},
+                       "this shell holds a Slurm allocation but is not on one of its nodes, so the kernels would run "
+                       "on another machine; start calibrate with sbatch, or from `srun --pty bash`");
+    }
+    const auto fits_a_name = [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_';
+    };
+    if (!std::ranges::all_of(other_, fits_a_name) || other_.starts_with('-'))
+      throw InputError({}, fmt::format("--host is '{}', but it should be the name of one other node", other_));
+    if (nodes() > 1 && (other_ == machine.name || other_ == "localhost"))
+      throw InputError({}, fmt::format("--host is '{}', which is this machine; name another node", other_));
+  }
+
+  int nodes() const { return other_.empty() ? 1 : 2; }
+
+  /// In rounds, so that a busy moment spoils one run of several trials and not every run of one.
+  std::vector<Trial> timed(std::vector<Trial> trials, std::string_view purpose) const {
+    for (int round = 1; round <= rounds_; ++round) {
+      fmt::print(stderr, "{}: {}, round {} of {}\n", purpose, counted(std::ssize(trials), "case"), round, rounds_);
+      for (Trial& trial : trials) trial.times.push_back(time_once(trial));
+    }
+    std::vector<double> spreads(trials.size());
+    std::ranges::transform(trials, spreads.begin(), &Trial::spread);
+    if (const double spread = median_of(spreads); spread > noisy_spread)
+      print_notes({fmt::format("runs of the same case differ by {}; measure on an idle machine", percent(spread))});
+    return trials;
+  }
+
+  Machine machine = this_machine();
+
+private:
+  Seconds time_once(const Trial& trial) const {
+    NativeOptions options{.timeout = minute * 2};
+    if (trial.nodes > 1) options.hosts = {machine.name, other_};
+    const KernelResult result = run_native(trial.call, options);
+    if (result.failure.empty()) return result.time;
+    throw std::runtime_error(fmt::format("{} failed on {}: {}", trial.call.name.str(),
+                                         trial.nodes > 1 ? machine.name + " and " + other_ : machine.name,
+                                         result.failure));
+  }
+
+  std::string other_;
+  int rounds_;
+};
+
+std::optional<GpuProbe> probe_own_gpus() {
+  const std::filesystem::path program = helper_path("gpu-probe");
+  if (!exists(program)) return std::nullopt;
+  const ProcessResult probe = run_process({program}, minute * 2);
+  if (probe.failure.empty()) return read_gpu_probe({program, probe.output});
+  print_notes({fmt::format("no GPU was measured: {}. {}", probe.failure, trimmed(probe.errors))});
+  return std::nullopt;
+}
+
+Calibration measure_and_fit(const CalibrateOptions& options, const Testbed& testbed) {
+  // Whatever can be refused is, before the long part.
+  if (!options.out.empty()) check_platform_output(options.out);
+  Measurements measured{testbed.machine};
+  if (!options.osu_latency.empty())
+    measured.osu_latency = read_osu(read_text_file(options.osu_latency), OsuTest::Latency);
+  if (!options.osu_bw.empty()) measured.osu_bandwidth = read_osu(read_text_file(options.osu_bw), OsuTest::Bandwidth);
+  measured.gpu = options.gpu_probe.empty() ? probe_own_gpus() : read_gpu_probe(read_text_file(options.gpu_probe));
+  measured.trials = testbed.timed(fitting_trials(testbed.machine, testbed.nodes()), "Calibrating");
+  Calibration calibration = calibrate(measured);
+  if (!options.out.empty()) write_platform_output(options.out, platform_yaml(calibration));
+  return calibration;
+}
+
+void check_against(const TextFile& platform, const Testbed& testbed, bool as_json) {
+  std::vector<std::string> notes;
+  const Cluster cluster = build_cluster(read_platform(platform, notes), notes);
+  if (std::ssize(cluster.nodes) < testbed.nodes())
+    throw InputError(platform.at(), "this platform has one node; calibrate with --host too, or check without it");
+  if (const int cores = cluster.group_of(0).cores; cores != testbed.machine.cores) {
+    notes.push_back(fmt::format("predictions are for {}, which has {}; this machine has {}", cluster.nodes.front().name,
+                                counted(cores, "core"), testbed.machine.cores));
+  }
+  print_notes(notes);
+  const ModelCheck check =
+      check_model(testbed.timed(held_out_trials(testbed.machine, testbed.nodes()), "Checking"), cluster);
+  if (as_json) return print_bytes(json_text(check_json(check, testbed.machine)));
+  print_result(check_text(check, testbed.machine));
+}
+
+}  // namespace
+
+void calibrate_command(const CalibrateOptions& options) {
+  const Testbed testbed(options);
+  if (!options.platform.empty())
+    return check_against(read_text_file(find_file_or_bundled(Bundled::Platform, options.platform)), testbed,
+                         options.json);
+  const Calibration calibration = measure_and_fit(options, testbed);
+  // Through the text, so that what is checked is what a user would get.
+  if (options.check) return check_against({"calibrated.yaml", platform_yaml(calibration)}, testbed, options.json);
+  if (options.json) return print_bytes(json_text(calibration_json(calibration)));
+  print_result(options.out.empty() ? platform_yaml(calibration) : labelled("Saved", options.out));
+}
+
+}  // namespace twinrack::cli
