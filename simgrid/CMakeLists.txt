@@ -21,6 +21,9 @@ twinrack_sources(twinrack_simgrid ${CMAKE_CURRENT_SOURCE_DIR}/launch)
 set_source_files_properties(launch/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(twinrack_simgrid twinrack_kernel)
 
+add_subdirectory(smpi)
+add_dependencies(twinrack_simgrid twinrack_smpi_kernel)
+
 add_subdirectory(gpu_probe)
 if(TARGET twinrack_gpu_probe)
   add_dependencies(twinrack_simgrid twinrack_gpu_probe)

@@ -133,6 +133,30 @@ void add_platform_options(CLI::App& command, PlatformOptions& options) {
       ->allow_extra_args(false);
 }
 
+void add_kernel(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "kernel", "Run a kernel on this machine, under SMPI and as a cost model", kernel_command);
+  const auto add = [parent = &command](const char* name, std::string& value, const char* text, const char* purpose) {
+    parent->add_option(name, value, purpose)->option_text(text)->check([](const std::string& given) {
+      return given.empty() ? "it is empty" : "";
+    });
+  };
+  add("NAME", options.name, " ", "Leave it out to list the kernels");
+  add("--mode", options.mode, "MODE", "native, smpi, model or all (the default)");
+  add_platform_options(command, options.platform);
+  add("--size", options.size, "N", "Of the whole problem, in the kernel's own unit");
+  add("--iterations", options.iterations, "N", "How often the timed part is repeated");
+  add("--ranks", options.ranks, "N", "MPI ranks");
+  add("--threads", options.threads, "N", "OpenMP threads in each rank");
+  add("--ranks-per-node", options.ranks_per_node, "N", "On the platform; by default as many as have cores");
+  add("--timeout", options.timeout, "T", "The real time allowed to each run; 10min by default");
+  add_json(command, options.json);
+  command.footer(R"(Examples:
+  twinrack kernel triad                            here, and on Phoebe in two ways
+  twinrack kernel pingpong --size 1048576          between two of its nodes
+  twinrack kernel cg --ranks 1280 --mode smpi      the real code on all 20 CPU nodes)");
+}
+
 void add_export(CLI::App& app) {
   const auto [command, options] =
       add_command(app, "export", "Write a platform for SimGrid, to run your own MPI programs on it", export_command);
@@ -216,7 +240,7 @@ void run_command_line(int argc, const char* const* argv) {
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
   for (const auto add :
-       {add_run, add_inspect, add_explain, add_validate, add_export, add_calibrate, add_gui, add_worker})
+       {add_run, add_inspect, add_explain, add_validate, add_kernel, add_export, add_calibrate, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

@@ -40,10 +40,20 @@ struct CalibrateOptions {
   bool check = false, json = false;
 };
 
+/// Numbers stay text here, so that their faults can be worded. Empty is the default.
+struct KernelOptions {
+  std::string name;
+  std::string mode = "all";
+  PlatformOptions platform;
+  std::string size, iterations, ranks, threads, ranks_per_node, timeout;
+  bool json = false;
+};
+
 void run_command(const RunOptions& options);
 void validate_command(const RunOptions& options);
 void inspect_command(const InspectOptions& options);
 void explain_command(const ExplainOptions& options);
+void kernel_command(const KernelOptions& options);
 void export_command(const ExportOptions& options);
 void calibrate_command(const CalibrateOptions& options);
 /// Becomes the twinrack-gui that is beside this program.

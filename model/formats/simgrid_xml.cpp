@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -70,7 +71,9 @@ public:
     if (fabric_.nodes_per_leaf == 0) {
       write_star("the switch", hosts, true);
     } else {
-      write_tree(hosts);
+      std::vector<SmpiHost> ascending(hosts.begin(), hosts.end());
+      std::ranges::sort(ascending, {}, &SmpiHost::node);
+      write_tree(ascending);
     }
     line("</platform>");
     if (text_.size() > 0) sink_({text_.data(), text_.size()});
@@ -119,7 +122,7 @@ private:
     const NodeGroup& group = cluster_.group_of(host.node);
     const NodeFigures& figures = group.figures;
     line(R"(<host id="{}" speed="{}f" core="{}">)", id, figures.core_speed.value, group.cores);
-    property("core_memory_bandwidth", figures.core_memory_bandwidth.value);
+    property(simgrid_names::property::core_memory_bandwidth, figures.core_memory_bandwidth.value);
     for (const auto& [key, value] : host.properties) property(xml_attribute(key), xml_attribute(value));
     line("</host>");
     line(R"(<host id="{}" speed="{}f"/>)", simgrid_names::memory_of(id), figures.memory_bandwidth.value);
@@ -183,6 +186,12 @@ private:
 std::vector<SmpiHost> all_hosts(const Cluster& cluster) {
   std::vector<SmpiHost> hosts(cluster.nodes.size());
   for (NodeId node = 0; node < std::ssize(hosts); ++node) hosts[node] = {node, cluster.group_of(node).cores};
+  std::vector<int> sizes(cluster.groups.size());
+  for (const Node& node : cluster.nodes) ++sizes[node.group];
+  std::ranges::stable_sort(hosts, {}, [&](const SmpiHost& host) {
+    const int group = cluster.nodes[host.node].group;
+    return std::tuple(!cluster.groups[group].on_fabric, -sizes[group], group);
+  });
   return hosts;
 }
 

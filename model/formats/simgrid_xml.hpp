@@ -18,10 +18,10 @@ struct SmpiHost {
   std::vector<std::pair<std::string, std::string>> properties;
 };
 
-/// Every node, with a slot for each core.
+/// Every node, with a slot for each core. The fabric's largest group is first, so that ranks land on like nodes.
 std::vector<SmpiHost> all_hosts(const Cluster& cluster);
 
-/// `hosts` are ascending, and there is at least one.
+/// There is at least one host.
 void write_simgrid_xml(const Cluster& cluster, std::span<const SmpiHost> hosts, const Sink& sink);
 void write_hostfile(const Cluster& cluster, std::span<const SmpiHost> hosts, const Sink& sink);
 

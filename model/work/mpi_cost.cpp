@@ -100,13 +100,13 @@ private:
   }
 
   ExchangeCost allreduce(Bytes size) const {
-    ExchangeCost cost = allreduce_uses_ring(size, ranks_) ? ring(size) : recursive_doubling(size);
+    const AllreduceMethod method = allreduce_method(size, ranks_);
+    ExchangeCost cost = method == AllreduceMethod::Ring ? ring(size) : butterfly(size, method);
     cost.alone += allreduce_arithmetic(size, ranks_) /
                   std::min(fullest_->core_memory_bandwidth, fullest_->memory_bandwidth / most_ranks_);
     return cost;
   }
 
-  /// Each rank's share goes round twice: to be summed, and to be handed out.
   ExchangeCost ring(Bytes size) const {
     const auto ranks = static_cast<double>(ranks_);
     const Bytes share = size / ranks;
@@ -122,7 +122,7 @@ private:
 
   /// Ranks beyond a power of two pair off at the start of the line: one of each pair hands over its numbers first,
   /// sits out the rounds, and gets the result last.
-  ExchangeCost recursive_doubling(Bytes size) const {
+  ExchangeCost butterfly(Bytes size, AllreduceMethod method) const {
     const auto players = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(ranks_)));
     const std::int64_t pairs = ranks_ - players;
     const auto playing = [pairs](RankRange range) {
@@ -137,6 +137,7 @@ private:
       const Seconds near = inside(size, std::min<std::int64_t>(pairs, most_ranks_ / 2));
       cost.alone = std::max(near, between(size, is_split ? 1 : 0)) * 2;
     }
+    const bool halves = method == AllreduceMethod::Halving;
     for (int bit = 0; players >> bit > 1; ++bit) {
       std::int64_t staying = 0;
       std::int64_t leaving = 0;
@@ -148,9 +149,11 @@ private:
       }
       std::int64_t leaving_leaf = 0;
       for (const RankRange& leaf : leaves_) leaving_leaf = std::max(leaving_leaf, partners_outside(playing(leaf), bit));
-      cost.alone += std::max(inside(size, staying), between(size, leaving));
-      cost.sent_by_node += size * static_cast<double>(leaving);
-      cost.sent_by_leaf += size * static_cast<double>(leaving_leaf) / most_nodes_;
+      if (halves) size = size / 2;
+      const double passes = halves ? 2 : 1;
+      cost.alone += std::max(inside(size, staying), between(size, leaving)) * passes;
+      cost.sent_by_node += size * (passes * static_cast<double>(leaving));
+      cost.sent_by_leaf += size * (passes * static_cast<double>(leaving_leaf) / most_nodes_);
     }
     cost.sent_by_leaf = std::min(cost.sent_by_leaf, cost.sent_by_node);
     return cost;
