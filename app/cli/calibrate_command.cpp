@@ -18,15 +18,12 @@
 #include "model/formats/calibration/osu.hpp"
 #include "model/formats/calibration/platform_output.hpp"
 #include "model/formats/platform.hpp"
-#include "simgrid/launch/native.hpp"
 #include "simgrid/launch/process.hpp"
 #include "simgrid/launch/this_machine.hpp"
+#include "simgrid/launch/time_trials.hpp"
 
 namespace twinrack::cli {
 namespace {
-
-/// Above this, runs differ by more than the model is meant to be wrong.
-constexpr double noisy_spread = 0.1;
 
 /// The machines to measure.
 class Testbed {
@@ -48,32 +45,24 @@ public:
 
   int nodes() const { return other_.empty() ? 1 : 2; }
 
-  /// In rounds, so that a busy moment spoils one run of several trials and not every run of one.
   std::vector<Trial> timed(std::vector<Trial> trials, std::string_view purpose) const {
-    for (int round = 1; round <= rounds_; ++round) {
-      fmt::print(stderr, "{}: {}, round {} of {}\n", purpose, counted(std::ssize(trials), "case"), round, rounds_);
-      for (Trial& trial : trials) trial.times.push_back(time_once(trial));
+    trials = time_trials(std::move(trials), rounds_, {machine.name, other_}, [&](int round, int cases) {
+      fmt::print(
+          stderr, "{}: {}, {}\n", purpose, counted(cases, "case"),
+          round <= rounds_ ? fmt::format("round {} of {}", round, rounds_) : "again, as other programs were busy");
+    });
+    if (const auto disturbed = std::ranges::count_if(trials, &Trial::disturbed); disturbed > 0) {
+      print_notes(
+          {fmt::format("other programs kept taking the cores in {} of {}, so those times are too long; "
+                       "measure on an idle machine",
+                       disturbed, counted(std::ssize(trials), "case"))});
     }
-    std::vector<double> spreads(trials.size());
-    std::ranges::transform(trials, spreads.begin(), &Trial::spread);
-    if (const double spread = median_of(spreads); spread > noisy_spread)
-      print_notes({fmt::format("runs of the same case differ by {}; measure on an idle machine", percent(spread))});
     return trials;
   }
 
   Machine machine = this_machine();
 
 private:
-  Seconds time_once(const Trial& trial) const {
-    NativeOptions options{.timeout = minute * 2};
-    if (trial.nodes > 1) options.hosts = {machine.name, other_};
-    const KernelResult result = run_native(trial.call, options);
-    if (result.failure.empty()) return result.time;
-    throw std::runtime_error(fmt::format("{} failed on {}: {}", trial.call.name.str(),
-                                         trial.nodes > 1 ? machine.name + " and " + other_ : machine.name,
-                                         result.failure));
-  }
-
   std::string other_;
   int rounds_;
 };

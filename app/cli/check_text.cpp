@@ -17,7 +17,7 @@ std::string check_text(const ModelCheck& check, const Machine& machine) {
     rows.push_back({call.name.str(), fmt::to_string(fmt::group_digits(call.size)), std::to_string(one.trial.nodes),
                     std::to_string(call.ranks), std::to_string(call.threads), format_amount(one.predicted.value, "s"),
                     format_amount(one.trial.median().value, "s"), fmt::format("{:+.1f}%", one.error() * 100),
-                    percent(one.trial.spread())});
+                    percent(one.trial.spread()), one.trial.disturbed ? "disturbed" : ""});
   }
   return table(rows) + '\n' +
          labelled("Machine",
@@ -45,6 +45,7 @@ Json check_json(const ModelCheck& check, const Machine& machine) {
                      {"measured_s", one.trial.median().value},
                      {"error", std::abs(one.error())},
                      {"spread", one.trial.spread()},
+                     {"disturbed", one.trial.disturbed},
                      {"runs_s", runs}});
   }
   return {{"machine", machine.name},

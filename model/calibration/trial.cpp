@@ -18,6 +18,15 @@ std::vector<double> seconds_in(const std::vector<Seconds>& times) {
 
 }  // namespace
 
+void Trial::keep_undisturbed(std::vector<TimedRun> runs) {
+  std::ranges::stable_sort(runs, {}, &TimedRun::cpus_lost);
+  for (const TimedRun& run : runs) {
+    if (!run.is_undisturbed() && times.size() >= 2) break;
+    disturbed = !run.is_undisturbed();
+    times.push_back(run.time);
+  }
+}
+
 Seconds Trial::median() const { return {median_of(seconds_in(times))}; }
 
 double Trial::spread() const { return spread_of(seconds_in(times)); }

@@ -7,12 +7,23 @@
 
 namespace twinrack {
 
+struct TimedRun {
+  Seconds time;
+  double cpus_lost = 0;  ///< On average, to other programs.
+
+  /// Linux counts CPU time in ticks, so a little is lost on an idle machine too.
+  bool is_undisturbed() const { return cpus_lost < 0.15; }
+};
+
 /// A kernel call that is timed on real hardware several times.
 struct Trial {
   KernelCall call;
   int nodes = 1;  ///< Its ranks are dealt evenly to this many.
   std::vector<Seconds> times;
+  bool disturbed = false;  ///< Some of `times` are of runs that other programs slowed.
 
+  /// Takes the times of the undisturbed runs, or of the two least disturbed if there are not two.
+  void keep_undisturbed(std::vector<TimedRun> runs);
   Seconds median() const;
   double spread() const;
 };

@@ -4,11 +4,11 @@
 #include <cstdlib>
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include "model/base/quantity_text.hpp"
 #include "model/work/kernels.hpp"
 #include "simgrid/launch/free_memory.hpp"
+#include "simgrid/launch/interference.hpp"
 #include "simgrid/launch/kernel_program.hpp"
 
 namespace twinrack {
@@ -18,11 +18,6 @@ using Words = std::vector<std::string>;
 
 /// What an Open MPI process takes before it has any data.
 constexpr Bytes memory_of_a_rank{16e6};
-
-int usable_cpus() {
-  cpu_set_t cpus;
-  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
-}
 
 int ranks_on_each_host(const KernelCall& call, const Words& hosts) {
   const int count = std::max(1, static_cast<int>(hosts.size()));
