@@ -3,3 +3,10 @@ add_executable(twinrack_bench twinrack_bench.cpp)
 add_dependencies(twinrack_bench twinrack)
 target_link_libraries(twinrack_bench PRIVATE twinrack_test_support)
 set_target_properties(twinrack_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+# Built only when asked for, as it runs only on the processor that built it.
+find_package(OpenMP REQUIRED)
+add_executable(kernel_bench EXCLUDE_FROM_ALL kernel_bench.cpp)
+target_compile_options(kernel_bench PRIVATE -O3 -march=native -ffp-contract=fast)
+target_link_libraries(kernel_bench PRIVATE twinrack_simgrid OpenMP::OpenMP_CXX PkgConfig::OpenBLAS)
+set_target_properties(kernel_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

@@ -29,6 +29,13 @@ std::optional<double> osu_number(std::string_view cell) {
   return to_number<double>(text);
 }
 
+/// A size is whole, so there even a lone point groups thousands.
+std::optional<double> osu_size(std::string_view cell) {
+  std::string text(cell);
+  if (text.size() > 4 && text[text.size() - 4] == '.' && !text.ends_with(".000")) std::erase(text, '.');
+  return osu_number(text);
+}
+
 std::vector<std::string_view> osu_cells(std::string_view line) {
   const bool has_blanks = line.find_first_of(" \t") != std::string_view::npos;
   const bool by_commas = !mentions(line, ";") && !mentions(line, "\"") && (!has_blanks || mentions(line, ", "));
@@ -53,7 +60,7 @@ public:
     for_each_line(file_.text, [this](std::string_view line, int number) {
       const std::vector<std::string_view> cells = osu_cells(trimmed(line));
       if (cells.empty()) return;
-      if (const std::optional<double> size = osu_number(cells[0])) return read_row(*size, cells, number);
+      if (const std::optional<double> size = osu_size(cells[0])) return read_row(*size, cells, number);
       read_heading(lowered(line), number);
     });
     if (values_.size() < 2) {
