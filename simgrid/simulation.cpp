@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 
 #include "simgrid/engine/module.hpp"
+#include "simgrid/launch/native.hpp"
 
 namespace twinrack {
 namespace {
@@ -29,13 +30,20 @@ const std::shared_future<StartEngine>& loading() {
   return future;
 }
 
+Measurement measure_natively(const KernelCall& call, Seconds timeout) {
+  KernelResult result = run_native(call, {.timeout = timeout});
+  return {result.timed_out ? timeout : result.time, std::move(result.failure)};
+}
+
 }  // namespace
 
 void start_loading_simgrid() { loading(); }
 
 Run simulate(Scene scene, const ProgressCallback& progress) {
-  return play_out(
-      std::move(scene), [](const Cluster& cluster) -> Clock& { return *loading().get()(cluster); }, progress);
+  const auto start_machine = [](const Cluster& cluster, bool runs_steps) -> SimulatedMachine& {
+    return *loading().get()(cluster, runs_steps);
+  };
+  return play_out(std::move(scene), {start_machine, measure_natively, progress});
 }
 
 }  // namespace twinrack

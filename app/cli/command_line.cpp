@@ -110,7 +110,8 @@ void add_inspect(CLI::App& app) {
 }
 
 void add_explain(CLI::App& app) {
-  const auto [command, options] = add_command(app, "explain", "Say why a job of a saved run waited", explain_command);
+  const auto [command, options] =
+      add_command(app, "explain", "Say why a job of a saved run waited, and what its runtime went on", explain_command);
   command.add_option("RUN", options.run, "A folder written by `twinrack run --out`")->option_text(" ")->required();
   command.add_option("JOB", options.job, "An id such as 12 or 12_3, or a name")->option_text(" ")->required();
   add_json(command, options.json);

@@ -56,6 +56,21 @@ std::string priority_text(const Run& run, const PrioritySample& sample) {
                      parts.empty() ? "" : ": ", fmt::join(parts, ", "));
 }
 
+std::string runtime_text(const Run& run, const std::vector<RuntimePart>& parts) {
+  Seconds total;
+  for (const RuntimePart& part : parts) total += part.time;
+  std::string text = parts.empty() ? "" : "\nIts runtime\n";
+  for (const RuntimePart& part : parts) {
+    std::string line = fmt::format("{} ({})", format_duration(part.time), percent(part.time / total));
+    if (!part.slowed_by.empty()) {
+      line += fmt::format(", against {} alone: slowed by {}", format_duration(part.alone),
+                          some_jobs_text(run, part.slowed_by));
+    }
+    text += labelled(fmt::format("  {}", to_string(part.activity)), line);
+  }
+  return text;
+}
+
 std::string explanation_text(const Run& run, const Explanation& explanation) {
   const Attempt& job = run.history.attempts[explanation.attempt];
   std::string text = fmt::format("Job {} {}{}\n\n", to_string(job.id), one_line(job.name.str()),
@@ -74,7 +89,7 @@ std::string explanation_text(const Run& run, const Explanation& explanation) {
   if (!explanation.course.empty()) text += '\n';
   label = "Then";
   for (const std::string& line : explanation.course) text += labelled(std::exchange(label, ""), line);
-  return text;
+  return text + runtime_text(run, explanation.runtime);
 }
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include "app/cli/result_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "model/analysis/wording.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 
@@ -57,14 +59,39 @@ std::string waits_text(const Summary& summary) {
                                             counted(summary.waits_counted, "start"), percent(backfilled)));
 }
 
-std::string utilisation_text(const Summary& summary) {
+std::string shares_text(std::string_view label, const std::array<std::optional<double>, 3>& shares,
+                        std::string_view remark = "") {
+  constexpr std::array names{"CPU", "memory", "GPU"};
   std::vector<std::string> parts;
-  for (const auto& [name, share] : {std::pair{"CPU", summary.cpu_utilisation},
-                                    {"memory", summary.memory_utilisation},
-                                    {"GPU", summary.gpu_utilisation}}) {
-    if (share) parts.push_back(fmt::format("{} {}", name, percent(*share)));
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    if (shares.at(i)) parts.push_back(fmt::format("{} {}", names.at(i), percent(*shares.at(i))));
   }
-  return parts.empty() ? "" : labelled("Utilisation", fmt::to_string(fmt::join(parts, ", ")));
+  return parts.empty() ? "" : labelled(label, fmt::format("{}{}", fmt::join(parts, ", "), remark));
+}
+
+std::string utilisation_text(const Summary& summary) {
+  std::string text =
+      shares_text("Utilisation", {summary.cpu_utilisation, summary.memory_utilisation, summary.gpu_utilisation}) +
+      shares_text("Used", {summary.cpu_efficiency, summary.memory_efficiency, summary.gpu_efficiency},
+                  " of what was allocated");
+  if (summary.contention)
+    text += labelled("Contention", percent(*summary.contention) + " of runtime lost to other jobs");
+  if (summary.energy && summary.period.length() > Seconds{}) {
+    text +=
+        labelled("Energy", fmt::format("{}, at {} on average", format_amount(summary.energy->value / hour.value, "Wh"),
+                                       format_amount(summary.energy->value / summary.period.length().value, "W")));
+  }
+  return text;
+}
+
+std::string in_the_loop_text(const Run& run, const Summary& summary) {
+  std::string text;
+  for (const ProgramRecord& program : summary.in_the_loop) {
+    text += labelled(
+        text.empty() ? "In the loop" : "",
+        fmt::format("job {}, {}", to_string(run.history.attempts[program.attempt].id), measurement_text(program)));
+  }
+  return text;
 }
 
 }  // namespace
@@ -140,7 +167,8 @@ std::string heading(const Run& run) {
 std::string summary_text(const Run& run, const Summary& summary) {
   return heading(run) + jobs_text(summary) + reasons_text("Rejected", summary.rejection_reasons) +
          reasons_text("Left pending", summary.pending_reasons) + '\n' +
-         labelled("Period", period_text(run, summary.period)) + waits_text(summary) + utilisation_text(summary);
+         labelled("Period", period_text(run, summary.period)) + waits_text(summary) + utilisation_text(summary) +
+         in_the_loop_text(run, summary);
 }
 
 }  // namespace twinrack::cli

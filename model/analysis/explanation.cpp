@@ -17,6 +17,7 @@ namespace {
 std::string summary_of(const Attempt& job, const std::vector<Stretch>& stretches) {
   if (job.state == JobState::Rejected) return fmt::format("It was rejected at submission: {}.", job.reason.str());
   if (job.started_by == StartedBy::Log) return "It was already running when the log began.";
+  if (job.started_by == StartedBy::Login) return "It ran on the login node, so it did not queue.";
   if (stretches.empty()) return job.started() ? "It started at once." : "It was cancelled as it was submitted.";
   if (stretches.back().when.to == never) {
     return fmt::format("It never starts: at the end of the run it still waits {}.",
@@ -61,18 +62,32 @@ std::string ending_text(const Run& run, const Attempt& job) {
   return text + '.';
 }
 
-std::vector<std::string> course_of(const Playback& playback, AttemptId id) {
+std::string program_text(const ProgramRecord& program) {
+  if (program.measured != never) return fmt::format("In the loop, {}.", measurement_text(program));
+  if (!program.failure.empty()) return fmt::format("It could not finish: {}.", program.failure.str());
+  if (program.recorded != never) {
+    return fmt::format("As class {}, its recorded {} becomes {} on this hardware.", one_line(program.name.str()),
+                       format_duration(program.recorded), format_duration(program.predicted));
+  }
+  return fmt::format("With the cluster to itself, {} would take {}.",
+                     program.name.empty() ? "its work" : program.name.str(), format_duration(program.predicted));
+}
+
+std::vector<std::string> course_of(const Playback& playback, AttemptId id,
+                                   const std::optional<ProgramRecord>& program) {
   const Run& run = playback.run();
   const Attempt& job = playback.attempt(id);
   if (!job.started()) return {};
-  std::vector<std::string> course{fmt::format("It started at {} on {}{}.", moment_text(run, job.start),
-                                              nodes_text(run, job),
-                                              job.started_by == StartedBy::Backfill ? ", by backfill" : "")};
+  std::vector<std::string> course{
+      fmt::format("It started at {} on {}{}.", moment_text(run, job.start),
+                  job.started_by == StartedBy::Login ? "the login node" : nodes_text(run, job),
+                  job.started_by == StartedBy::Backfill ? ", by backfill" : "")};
   if (job.recorded_start != never && job.started_by != StartedBy::Log) {
     course.push_back(fmt::format("In the log it started at {}.", moment_text(run, job.recorded_start)));
   }
   for (const Interruption& stop : playback.interruptions_of(id)) course.push_back(interruption_text(playback, stop));
   if (job.end != never) course.push_back(ending_text(run, job));
+  if (program) course.push_back(program_text(*program));
   return course;
 }
 
@@ -80,11 +95,16 @@ std::vector<std::string> course_of(const Playback& playback, AttemptId id) {
 
 Explanation explain(const Playback& playback, AttemptId attempt) {
   std::vector<Stretch> stretches = explain_wait(playback, attempt);
+  const std::vector<ProgramRecord>& programs = playback.run().history.programs;
+  const auto found = std::ranges::find(programs, attempt, &ProgramRecord::attempt);
+  const auto program = found == programs.end() ? std::nullopt : std::optional(*found);
   return {.attempt = attempt,
           .summary = summary_of(playback.attempt(attempt), stretches),
           .stretches = std::move(stretches),
           .priorities = playback.priorities_of(attempt),
-          .course = course_of(playback, attempt)};
+          .course = course_of(playback, attempt, program),
+          .program = program,
+          .runtime = split_runtime(playback.run(), attempt)};
 }
 
 std::array<std::pair<const char*, float>, 8> named_parts(const PriorityParts& parts) {

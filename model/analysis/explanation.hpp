@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "model/analysis/playback.hpp"
+#include "model/analysis/runtime_causes.hpp"
 
 namespace twinrack {
 
@@ -33,6 +35,8 @@ struct Explanation {
   std::vector<Stretch> stretches;
   std::vector<PrioritySample> priorities;  ///< On joining the queue and at the start. None without priority weights.
   std::vector<std::string> course;         ///< From its start to its end.
+  std::optional<ProgramRecord> program;
+  std::vector<RuntimePart> runtime;
 };
 
 Explanation explain(const Playback& playback, AttemptId attempt);

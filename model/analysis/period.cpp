@@ -14,4 +14,15 @@ Period period_of(const Run& run) {
   return whole;
 }
 
+std::vector<Seconds> time_suspended(const History& history, Period period) {
+  std::vector<Seconds> times;
+  for (const Interruption& interruption : history.interruptions) {
+    if (!interruption.suspended) continue;
+    times.resize(history.attempts.size());
+    const Seconds until = std::min(interruption.when.to, history.attempts[interruption.attempt].end);
+    times[interruption.attempt] += period.overlap({interruption.when.from, until});
+  }
+  return times;
+}
+
 }  // namespace twinrack

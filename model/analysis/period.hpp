@@ -17,11 +17,15 @@ struct Period {
   }
   /// Whether the attempt's wait is the scheduler's doing, and belongs to this period.
   bool counts_wait_of(const Attempt& attempt) const {
-    return attempt.started_by != StartedBy::Log && (!steady || (from <= attempt.submit && attempt.submit <= to));
+    return attempt.started_by != StartedBy::Log && attempt.started_by != StartedBy::Login &&
+           (!steady || (from <= attempt.submit && attempt.submit <= to));
   }
 };
 
 /// The run's steady period if that has a length; or else from the first submission to the last event.
 Period period_of(const Run& run);
+
+/// How long each attempt stood suspended within `period`, by AttemptId. Empty if none ever did.
+std::vector<Seconds> time_suspended(const History& history, Period period);
 
 }  // namespace twinrack

@@ -73,13 +73,16 @@ Playback::Playback(Run run)
 void Playback::index_jobs() {
   const std::vector<Attempt>& attempts = run_.history.attempts;
   pending_ = index_of(attempts, pending_interval);
-  allocated_ = index_of(attempts, [](const Attempt& job) { return Interval{job.start, job.end}; });
+  allocated_ = index_of(attempts, [](const Attempt& job) {
+    return Interval{job.started_by == StartedBy::Login ? never : job.start, job.end};
+  });
   std::unordered_map<Symbol, int> tiers;
   for (AttemptId id = 0; id < std::ssize(attempts); ++id) {
     const Attempt& job = attempts[id];
     // A requeued job goes back to the queue without being submitted again.
-    if (job.state != JobState::Rejected && job.number == 1) submissions_.push_back({job.submit, id});
-    if (job.started()) starts_.push_back({job.start, id});
+    if (job.state != JobState::Rejected && job.number == 1 && job.started_by != StartedBy::Login)
+      submissions_.push_back({job.submit, id});
+    if (job.share_count > 0) starts_.push_back({job.start, id});
     const auto [tier, is_new] = tiers.try_emplace(job.partition);
     if (is_new && run_.policy == Policy::Slurm) tier->second = tier_of(job.partition, run_.cluster);
     tiers_.push_back(tier->second);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "model/analysis/attempt_order.hpp"
+#include "model/analysis/consumption.hpp"
 
 namespace twinrack {
 namespace {
@@ -37,18 +38,6 @@ void count_jobs(const Run& run, Summary& summary) {
   summary.pending_reasons = commonest_first(pending);
   summary.rejection_reasons = commonest_first(rejected);
   summary.jobs_left_out = total_jobs(run.left_out);
-}
-
-/// How long each attempt stood suspended within `period`, by AttemptId. Empty if none ever did.
-std::vector<Seconds> time_suspended(const History& history, Period period) {
-  std::vector<Seconds> times;
-  for (const Interruption& interruption : history.interruptions) {
-    if (!interruption.suspended) continue;
-    times.resize(history.attempts.size());
-    const Seconds until = std::min(interruption.when.to, history.attempts[interruption.attempt].end);
-    times[interruption.attempt] += period.overlap({interruption.when.from, until});
-  }
-  return times;
 }
 
 void measure_waits(const Run& run, Summary& summary) {
@@ -94,6 +83,40 @@ void measure_utilisation(const Run& run, Summary& summary) {
   if (run.cluster.slurm.memory_is_consumable) summary.memory_utilisation = share(memory_time, capacity.memory.value);
 }
 
+void measure_consumption(const Run& run, Summary& summary) {
+  const History& history = run.history;
+  const std::vector<Consumption> jobs = consumption_of(run, summary.period);
+  summary.energy = cluster_energy(run.cluster, jobs, summary.period);
+  Consumption total;
+  double memory_held = 0;
+  double memory_used = 0;
+  for (const ProgramRecord& program : history.programs) {
+    const Consumption& job = jobs[program.attempt];
+    const Attempt& attempt = history.attempts[program.attempt];
+    if (program.measured != never) summary.in_the_loop.push_back(program);
+    if (!job.described) continue;
+    total = {total.cores_held + job.cores_held, total.cores_used + job.cores_used, total.gpus_held + job.gpus_held,
+             total.gpus_used + job.gpus_used};
+    if (program.peak_memory.value == 0) continue;
+    const double seconds = summary.period.overlap({attempt.start, attempt.end}).value;
+    memory_held += seconds * static_cast<double>(attempt.tres.memory.value);
+    memory_used += seconds * static_cast<double>(program.peak_memory.value);
+  }
+  summary.cpu_efficiency = fraction(total.cores_used, total.cores_held);
+  summary.gpu_efficiency = fraction(total.gpus_used, total.gpus_held);
+  summary.memory_efficiency = fraction(memory_used, memory_held);
+
+  double taken = 0;
+  double lost = 0;
+  for (const Stint& stint : history.stints) {
+    const Seconds length = stint.when.to - stint.when.from;
+    if (!jobs[stint.attempt].described) continue;
+    taken += summary.period.overlap(stint.when).value;
+    if (stint.shared) lost += summary.period.overlap(stint.when).value * (1 - stint.alone / length);
+  }
+  summary.contention = fraction(lost, taken);
+}
+
 }  // namespace
 
 Summary summarise(const Run& run) {
@@ -102,6 +125,7 @@ Summary summarise(const Run& run) {
   count_jobs(run, summary);
   measure_waits(run, summary);
   measure_utilisation(run, summary);
+  measure_consumption(run, summary);
   return summary;
 }
 

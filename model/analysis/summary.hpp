@@ -34,6 +34,11 @@ struct Summary {
   std::optional<double> mean_bounded_slowdown;
   /// Allocated, as fractions of the whole cluster over the period.
   std::optional<double> cpu_utilisation, memory_utilisation, gpu_utilisation;
+  /// Over the jobs that are described by their work: used as a fraction of allocated, and the part of their runtime
+  /// that they lost to each other.
+  std::optional<double> cpu_efficiency, memory_efficiency, gpu_efficiency, contention;
+  std::optional<Joules> energy;
+  std::vector<ProgramRecord> in_the_loop;
 
   std::int64_t jobs_read() const { return jobs_simulated + jobs_left_out; }
   std::int64_t jobs_in(JobState state) const { return jobs_by_state.at(static_cast<std::size_t>(state)); }

@@ -16,8 +16,6 @@
 namespace twinrack {
 namespace {
 
-constexpr std::size_t most_named = 3;
-
 bool is_about_room(Reason reason) {
   return reason == Reason::Resources || reason == Reason::Priority || reason == Reason::ReqNodeNotAvail;
 }
@@ -45,7 +43,7 @@ public:
     }
     std::vector<Cause> found;
     for (const auto& [obstacle, time] : totals) {
-      Cause& cause = found.emplace_back(cause_during(time.second));
+      Cause& cause = found.emplace_back(cause_during(wait, time.second));
       cause.duration = time.first;
     }
     std::ranges::stable_sort(found, std::greater(), &Cause::duration);
@@ -65,6 +63,10 @@ private:
     if (wait.reason == Reason::Dependency || wait.reason == Reason::DependencyNeverSatisfied) {
       cause = {"dependency", "for a job that it depends on", cause.duration};
     }
+    if (wait.reason == Reason::BeginTime && job_.number > 1) {
+      return {"rule", "because it had just been requeued", cause.duration,
+              "Slurm holds a requeued job for two minutes, until its old credential has expired."};
+    }
     cause.text = text + '.';
     if (wait.blocker == no_attempt) return cause;
     const Attempt& other = playback_.attempt(wait.blocker);
@@ -76,26 +78,20 @@ private:
     return cause;
   }
 
-  Cause cause_during(Interval spell) {
+  Cause cause_during(const Wait& wait, Interval spell) {
     const Situation situation = obstacles_->situation_at(spell.from);
-    Cause cause = situation.obstacle == Obstacle::None ? held_back(spell, situation) : lack(situation);
+    Cause cause = situation.obstacle == Obstacle::None ? held_back(wait, spell, situation) : lack(situation);
     cause.text = fmt::format("At {}, {}.", moment_text(run_, spell.from), cause.text);
     if (situation.holders.empty()) return cause;
 
-    cause.blockers.assign(situation.holders.begin(), situation.holders.begin() + std::min(std::ssize(situation.holders),
-                                                                                          std::ptrdiff_t{most_named}));
-    std::vector<std::string> names;
-    for (const AttemptId id : cause.blockers) names.push_back(job_text(playback_.attempt(id)));
-    if (const auto others = std::ssize(situation.holders) - std::ssize(names); others > 0)
-      names.push_back("and " + counted(others, "other"));
+    cause.blockers = situation.holders;
     cause.text += fmt::format(" {} held by {}.",
                               situation.obstacle == Obstacle::Memory ? "The memory was"
                               : situation.obstacle == Obstacle::Gpus ? "The GPUs were"
                                                                      : "The CPUs were",
-                              fmt::join(names, ", "));
-    if (const std::vector<AttemptId> ahead = jobs_ahead(spell.from); !ahead.empty()) {
-      cause.text += fmt::format(" Ahead of it in the queue: {}{}.", job_text(playback_.attempt(ahead.front())),
-                                ahead.size() == 1 ? "" : " and " + counted(std::ssize(ahead) - 1, "other"));
+                              some_jobs_text(run_, situation.holders));
+    if (const AttemptId head = head_of_queue(wait, spell.from); head != no_attempt) {
+      cause.text += fmt::format(" The queue was led by {}.", job_text(playback_.attempt(head)));
     }
     return cause;
   }
@@ -180,11 +176,11 @@ private:
   }
 
   /// The job fitted, so the policy kept it waiting.
-  Cause held_back(Interval spell, const Situation& situation) const {
+  Cause held_back(const Wait& wait, Interval spell, const Situation& situation) const {
     const SchedulerSettings& settings = run_.cluster.slurm.scheduler;
     const bool is_slurm = run_.policy == Policy::Slurm;
     const std::string room = were_free(situation.free.cpus, "CPU") + " and it would have fitted, but ";
-    const std::vector<AttemptId> ahead = jobs_ahead(spell.from);
+    const AttemptId leader = head_of_queue(wait, spell.from);
     const bool backfills = is_slurm ? settings.backfill : run_.policy != Policy::Fcfs;
     const bool before_a_cycle =
         is_slurm && backfills && spell.to == job_.start && spell.to - spell.from <= settings.bf_interval;
@@ -194,43 +190,39 @@ private:
               {},
               room + "backfill runs only every " + format_duration(settings.bf_interval)};
     }
-    if (ahead.empty())
+    if (leader == no_attempt)
       return {"cycle", "for the scheduler's next pass", {}, room + "the scheduler had not yet given it the nodes"};
 
-    const Attempt& head = playback_.attempt(ahead.front());
+    const Attempt& head = playback_.attempt(leader);
     if (!backfills) {
       return {"order",
               "behind other jobs, while it would have fitted",
               {},
               fmt::format("{}without backfill it may not overtake {}", room, job_text(head)),
-              {ahead.front()}};
+              {leader}};
     }
-    if (const std::string cap = backfill_cap(ahead); is_slurm && !cap.empty()) {
-      return {"backfill_depth",
-              "beyond the reach of backfill, while it would have fitted",
-              {},
-              room + cap,
-              {ahead.front()}};
+    if (const std::string cap = backfill_cap(spell.from); is_slurm && !cap.empty()) {
+      return {"backfill_depth", "beyond the reach of backfill, while it would have fitted", {}, room + cap, {leader}};
     }
-    return {
-        "kept_for_others",
-        "while nodes stood idle for jobs ahead of it",
-        {},
-        fmt::format("{}{} it might have delayed {}{}{}. A shorter time limit might have let backfill start it", room,
-                    job_.time_limit == never ? "with no time limit"
-                                             : "in its time limit of " + format_duration(job_.time_limit),
-                    ahead.size() == 1
-                        ? ""
-                        : fmt::format("one of the {} ahead of it, led by ", counted(std::ssize(ahead), "job")),
-                    job_text(head), head.started() ? ", which started at " + moment_text(run_, head.start) : ""),
-        {ahead.front()}};
+    return {"kept_for_others",
+            "while nodes stood idle for jobs ahead of it",
+            {},
+            fmt::format("{}{} it might have delayed a job ahead of it. The queue was led by {}{}. A shorter time limit "
+                        "might have let backfill start it",
+                        room,
+                        job_.time_limit == never ? "with no time limit"
+                                                 : "in its time limit of " + format_duration(job_.time_limit),
+                        job_text(head), head.started() ? ", which started at " + moment_text(run_, head.start) : ""),
+            {leader}};
   }
 
   /// The setting that ends a backfill cycle before it reaches the job, if one does.
-  std::string backfill_cap(const std::vector<AttemptId>& ahead) const {
+  std::string backfill_cap(Seconds moment) const {
     const SchedulerSettings& settings = run_.cluster.slurm.scheduler;
     std::set<std::int64_t> all, of_user;
-    for (const AttemptId id : ahead) {
+    for (const AttemptId id : playback_.queue_at(moment)) {
+      if (id == id_) break;
+      if (!is_about_room(playback_.wait_at(id, moment).reason)) continue;
       const Attempt& other = playback_.attempt(id);
       all.insert(other.id.number);
       if (other.user == job_.user) of_user.insert(other.id.number);
@@ -243,21 +235,21 @@ private:
     return {};
   }
 
-  /// The queued jobs that come before it and could use some of its nodes.
-  std::vector<AttemptId> jobs_ahead(Seconds moment) const {
+  /// The job that waits for Resources on some of its nodes, unless it is itself that job.
+  AttemptId head_of_queue(const Wait& wait, Seconds moment) const {
+    if (wait.reason != Reason::Priority) return no_attempt;
     std::set<std::string> rivals;
     for (const Partition& partition : run_.cluster.partitions) {
       if (std::ranges::any_of(partition.nodes, [&](NodeId node) { return obstacles_->shape().nodes.contains(node); }))
         rivals.insert(partition.name.str());
     }
-    std::vector<AttemptId> ahead;
     for (const AttemptId other : playback_.queue_at(moment)) {
-      if (other == id_) break;
-      if (is_about_room(playback_.wait_at(other, moment).reason) &&
+      const Reason reason = playback_.wait_at(other, moment).reason;
+      if ((reason == Reason::Resources || reason == Reason::ReqNodeNotAvail) &&
           rivals.contains(playback_.attempt(other).partition.str()))
-        ahead.push_back(other);
+        return other;
     }
-    return ahead;
+    return wait.blocker;
   }
 
   const Playback& playback_;

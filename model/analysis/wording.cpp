@@ -78,6 +78,24 @@ std::string nodes_text(const Run& run, const Attempt& job) {
   return one_line(compress_hostlist(names));
 }
 
+std::string some_jobs_text(const Run& run, std::span<const AttemptId> jobs) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> names;
+  for (const AttemptId id : jobs.first(std::min(jobs.size(), most_named)))
+    names.push_back(job_text(run.history.attempts[id]));
+  if (jobs.size() > most_named) names.push_back(counted(std::ssize(jobs) - std::ssize(names), "other"));
+  if (names.size() < 2) return names.empty() ? "" : names.front();
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+std::string measurement_text(const ProgramRecord& program) {
+  if (!program.failure.empty())
+    return fmt::format("{}: failed on real cores: {}", program.name.str(), program.failure.str());
+  return fmt::format("{}: measured {}, predicted {} ({:+.0f}%)", program.name.str(),
+                     format_amount(program.measured.value, "s"), format_amount(program.predicted.value, "s"),
+                     100 * (program.predicted / std::max(program.measured, Seconds{1e-6}) - 1));
+}
+
 std::string moment_text(const Run& run, Seconds moment) { return run.calendar.format(moment, "%a %d %b %T"); }
 
 }  // namespace twinrack

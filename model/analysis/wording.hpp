@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,10 @@ std::string who_text(const Attempt& job);
 std::string resources_text(const Cluster& cluster, const Attempt& job);
 /// A host list, or a count where that would be long.
 std::string nodes_text(const Run& run, const Attempt& job);
+/// "job 12 (fit, alice), job 13 (fit, bob), job 14 (load, bob) and 5 others"
+std::string some_jobs_text(const Run& run, std::span<const AttemptId> jobs);
+/// For a kernel in the loop: its call, and its measured time beside the predicted one.
+std::string measurement_text(const ProgramRecord& program);
 /// "Tue 05 Jan 14:32:10"
 std::string moment_text(const Run& run, Seconds moment);
 

@@ -138,8 +138,9 @@ void derive_tasks(const GpuCounts& gpus, ResourceRequest& request) {
           "Failed to validate job spec. --gpus-per-task used without either --gpus or -n/--ntasks is not allowed.");
   derive_ratio(gpus.per_node, gpus.per_task, request.tasks_per_node, "--gpus-per-node and --gpus-per-task",
                "--ntasks-per-node");
-  require(gpus.per_node <= gpus.per_task * request.tasks,
-          "Batch job submission failed: Requested node configuration is not available");
+  if (gpus.per_node > gpus.per_task * request.tasks) {
+    throw CommandError("Batch job submission failed: Requested node configuration is not available");
+  }
   if (request.cpus_per_gpu > 0) request.cpus_per_task = saturated(request.cpus_per_gpu * gpus.per_task);
 }
 

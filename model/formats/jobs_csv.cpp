@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "model/analysis/attempt_order.hpp"
+#include "model/analysis/consumption.hpp"
 #include "model/base/hostlist.hpp"
 #include "model/base/symbol_numbers.hpp"
 #include "model/base/text.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 constexpr std::string_view header =
     "job_id,name,user,account,partition,qos,state,submit_s,eligible_s,start_s,end_s,cpus,gpus,mem_mb,nodes,reason,"
-    "energy_j,attempt,time_limit_s,started_by\n";
+    "energy_j,attempt,time_limit_s,started_by,core_used_s,gpu_used_s,mem_used_mb\n";
 
 /// Longer than any number or fixed word, with its comma.
 constexpr std::size_t most_for_one_value = 32;
@@ -27,6 +28,7 @@ std::string_view to_string(StartedBy started_by) {
     case StartedBy::MainPass: return "main";
     case StartedBy::Backfill: return "backfill";
     case StartedBy::Log: return "log";
+    case StartedBy::Login: return "login";
     case StartedBy::Nobody: break;
   }
   return "";
@@ -70,6 +72,9 @@ struct Row {
       next = std::to_chars(next, next + most_for_one_value, std::round(time.value * 1e6) / 1e6).ptr;
     }
   }
+  void put(std::optional<double> amount) {
+    if (amount) put(Seconds{*amount});
+  }
   void put(JobId id) {
     put(id.number);
     if (id.task < 0) return;
@@ -84,9 +89,19 @@ struct Row {
 
 class Table {
 public:
-  Table(const Run& run, const Sink& sink) : history_(run.history), hostlists_(run.cluster.nodes), out_(sink) {}
+  Table(const Run& run, const Sink& sink)
+      : history_(run.history),
+        hostlists_(run.cluster.nodes),
+        out_(sink),
+        consumption_(consumption_of(run, {Seconds{} - never, run.end})) {
+    for (const ProgramRecord& program : history_.programs) {
+      peak_memory_.resize(history_.attempts.size());
+      peak_memory_[program.attempt] = program.peak_memory;
+    }
+  }
 
-  [[gnu::flatten]] void add(const Attempt& attempt) {
+  [[gnu::flatten]] void add(AttemptId id) {
+    const Attempt& attempt = history_.attempts[id];
     nodes_.clear();
     hostlists_.append(nodes_, history_.shares_of(attempt));
     escape(nodes_);
@@ -99,12 +114,19 @@ public:
     for (const std::uint32_t number : numbers) text_bytes += cells_[number].size();
 
     const auto& [name, user, account, partition, qos, reason] = numbers;
-    constexpr std::string_view energy_is_not_modelled;
+    static constexpr Consumption unknown;
+    const Consumption& used = consumption_.empty() ? unknown : consumption_[id];
+    const auto if_known = [](bool known, double amount) {
+      return known ? std::optional(std::round(amount * 1e3) / 1e3) : std::nullopt;
+    };
+    const Mebibytes peak = peak_memory_.empty() ? Mebibytes{} : peak_memory_[id];
     Row row{out_.begin_row(text_bytes + most_beside_texts)};
     row.put_cells(attempt.id, cells_[name], cells_[user], cells_[account], cells_[partition], cells_[qos],
                   twinrack::to_string(attempt.state), attempt.submit, attempt.eligible, attempt.start, attempt.end,
                   attempt.tres.cpus, attempt.tres.gpus, attempt.tres.memory.value, nodes_, cells_[reason],
-                  energy_is_not_modelled, attempt.number, attempt.time_limit, to_string(attempt.started_by));
+                  if_known(used.energy.has_value(), used.energy.value_or(Joules{}).value), attempt.number,
+                  attempt.time_limit, to_string(attempt.started_by), if_known(used.described, used.cores_used),
+                  if_known(used.described, used.gpus_used), if_known(peak.value > 0, static_cast<double>(peak.value)));
     out_.end_row(row.next);
   }
 
@@ -114,6 +136,8 @@ private:
   const History& history_;
   HostlistPrinter hostlists_;
   OutputBuffer out_;
+  std::vector<Consumption> consumption_;
+  std::vector<Mebibytes> peak_memory_;
   SymbolNumbers numbers_;
   std::vector<std::string> cells_;  ///< Each Symbol, escaped, by its number.
   std::string nodes_;
@@ -124,7 +148,7 @@ private:
 void write_jobs_csv(const Run& run, const Sink& sink) {
   sink(header);
   Table table(run, sink);
-  for (const AttemptId id : attempt_order(run.history)) table.add(run.history.attempts[id]);
+  for (const AttemptId id : attempt_order(run.history)) table.add(id);
   table.finish();
 }
 

@@ -11,6 +11,23 @@ Json or_null(std::optional<double> number) { return number ? Json(*number) : Jso
 
 Json or_null(Seconds moment) { return moment == never ? Json() : Json(moment.value); }
 
+Json program_json(const Run& run, const ProgramRecord& program) {
+  Json json;
+  json["job_id"] = to_string(run.history.attempts[program.attempt].id);
+  json["name"] = program.name.str();
+  json["predicted_s"] = program.predicted.value;
+  json["measured_s"] = or_null(program.measured);
+  json["recorded_s"] = or_null(program.recorded);
+  json["failure"] = program.failure.empty() ? Json() : Json(program.failure.str());
+  return json;
+}
+
+Json ids_json(const Run& run, const std::vector<AttemptId>& attempts) {
+  Json json = Json::array();
+  for (const AttemptId id : attempts) json.push_back(to_string(run.history.attempts[id].id));
+  return json;
+}
+
 Json stretch_json(const Run& run, const Stretch& stretch) {
   Json json;
   json["from_s"] = stretch.when.from.value;
@@ -22,8 +39,7 @@ Json stretch_json(const Run& run, const Stretch& stretch) {
     entry["cause"] = cause.kind;
     entry["duration_s"] = or_null(cause.duration);
     entry["text"] = cause.text;
-    entry["blocked_by"] = Json::array();
-    for (const AttemptId id : cause.blockers) entry["blocked_by"].push_back(to_string(run.history.attempts[id].id));
+    entry["blocked_by"] = ids_json(run, cause.blockers);
   }
   return json;
 }
@@ -93,6 +109,13 @@ Json summary_json(const Run& run, const Summary& summary) {
   json["cpu_utilisation"] = or_null(summary.cpu_utilisation);
   json["memory_utilisation"] = or_null(summary.memory_utilisation);
   json["gpu_utilisation"] = or_null(summary.gpu_utilisation);
+  json["cpu_efficiency"] = or_null(summary.cpu_efficiency);
+  json["memory_efficiency"] = or_null(summary.memory_efficiency);
+  json["gpu_efficiency"] = or_null(summary.gpu_efficiency);
+  json["lost_to_contention"] = or_null(summary.contention);
+  json["energy_j"] = summary.energy ? Json(summary.energy->value) : Json();
+  json["in_the_loop"] = Json::array();
+  for (const ProgramRecord& program : summary.in_the_loop) json["in_the_loop"].push_back(program_json(run, program));
   json["pending_reasons"] = reasons_json(summary.pending_reasons);
   json["rejection_reasons"] = reasons_json(summary.rejection_reasons);
   json["left_out"] = left_out_json(run.left_out);
@@ -147,6 +170,14 @@ Json explanation_json(const Run& run, const Explanation& explanation) {
     for (const auto& [name, part] : named_parts(sample.parts)) entry[name] = part;
   }
   json["course"] = explanation.course;
+  json["program"] = explanation.program ? program_json(run, *explanation.program) : Json();
+  json["runtime"] = Json::object();
+  for (const RuntimePart& part : explanation.runtime) {
+    Json& entry = json["runtime"][to_string(part.activity)];
+    entry["time_s"] = part.time.value;
+    entry["alone_s"] = part.alone.value;
+    entry["slowed_by"] = ids_json(run, part.slowed_by);
+  }
   return json;
 }
 

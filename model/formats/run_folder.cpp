@@ -13,6 +13,7 @@
 #include "model/formats/open_run.hpp"
 #include "model/formats/results_json.hpp"
 #include "model/formats/run_stream.hpp"
+#include "model/formats/scene_work.hpp"
 #include "model/formats/staged_folder.hpp"
 
 namespace twinrack {
@@ -91,7 +92,7 @@ void RunFolderWriter::write(const Run& run, const Summary& summary) const {
   });
   stage.write(run_file::jobs, [&](const Sink& sink) { write_jobs_csv(run, sink); });
   for (const SceneInput& input : inputs_) stage.copy(input.name, input.source);
-  write_text(run_file::scene, scene_yaml_);
+  write_text(run_file::scene, scene_yaml_ + measurements_yaml(run));
   Json json = summary_json(run, summary);
   json[files_key] = files;
   stream.get();

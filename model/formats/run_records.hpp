@@ -31,6 +31,8 @@ enum class Kind : std::uint8_t {
   Interruption,
   Outage,
   Reservation,
+  Stint,
+  Program,
 };
 
 template <class T, class Struct>
@@ -47,6 +49,8 @@ void for_each_table(MaybeConst<Run> auto& run, auto visit) {
   visit(Kind::Interruption, run.history.interruptions);
   visit(Kind::Outage, run.history.outages);
   visit(Kind::Reservation, run.history.reservations);
+  visit(Kind::Stint, run.history.stints);
+  visit(Kind::Program, run.history.programs);
 }
 
 auto fields(MaybeConst<Run> auto& r) {
@@ -89,10 +93,19 @@ auto fields(MaybeConst<Reservation> auto& r) {
   return std::tie(r.name, r.when.from, r.when.to, r.nodes, r.users, r.accounts, r.maintenance);
 }
 
+auto fields(MaybeConst<Stint> auto& s) {
+  return std::tie(s.when.from, s.when.to, s.alone, s.attempt, s.busy_cores, s.busy_gpus, s.activity, s.shared);
+}
+
+auto fields(MaybeConst<ProgramRecord> auto& p) {
+  return std::tie(p.attempt, p.name, p.predicted, p.recorded, p.measured, p.peak_memory, p.failure);
+}
+
 /// The last value of each enum that is stored.
 constexpr Policy last(Policy) { return static_cast<Policy>(policy_names.size() - 1); }
 constexpr JobState last(JobState) { return static_cast<JobState>(job_state_count - 1); }
-constexpr StartedBy last(StartedBy) { return StartedBy::Log; }
+constexpr StartedBy last(StartedBy) { return StartedBy::Login; }
+constexpr Activity last(Activity) { return Activity::Other; }
 constexpr Reason last(Reason) { return Reason::CancelledInLog; }
 constexpr NodeHealth last(NodeHealth) { return NodeHealth::Down; }
 constexpr Exclusive last(Exclusive) { return Exclusive::User; }

@@ -197,6 +197,8 @@ void check_job_indices(const History& history) {
   }
   for (const Wait& wait : history.waits) check(wait.attempt, wait.blocker);
   for (const PrioritySample& sample : history.priorities) check(sample.attempt);
+  for (const Stint& stint : history.stints) check(stint.attempt);
+  for (const ProgramRecord& program : history.programs) check(program.attempt);
   for (const Interruption& interruption : history.interruptions) check(interruption.attempt, interruption.by);
 }
 

@@ -9,11 +9,14 @@
 #include "model/base/text.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/platform.hpp"
+#include "model/formats/platform/hardware_figures.hpp"
 #include "model/formats/sacctmgr.hpp"
 #include "model/formats/scene_jobs.hpp"
 #include "model/formats/scene_source.hpp"
+#include "model/formats/scene_work.hpp"
 #include "model/formats/scene_workload.hpp"
 #include "model/formats/yaml.hpp"
+#include "model/work/typical_work.hpp"
 
 namespace twinrack {
 namespace {
@@ -39,8 +42,13 @@ public:
       match_partitions(source_["workload"], scene_);
     }
     read_start();
-    if (!log && source_["workload"]) generate(unchanged);
-    read_jobs_and_events(source_, scene_);
+    read_baseline(unchanged, log.has_value());
+    const Cluster& baseline = scene_.baseline ? *scene_.baseline : scene_.cluster;
+    if (!log && source_["workload"]) generate(baseline);
+    read_jobs_and_events(source_, baseline, scene_);
+    scene_.classes = read_classes(source_["classes"]);
+    scene_.measurements = read_measurements(source_["measurements"]);
+    note_assumed_hardware(platform);
     scene_.title = source_["title"].text().value_or(default_title(log.has_value()));
 
     resolve(std::move(platform));
@@ -118,18 +126,31 @@ private:
   }
 
   /// A what-if compares nothing unless the jobs stay the same, so they are sized before any setting is applied.
-  void generate(const Document& unchanged) {
+  void read_baseline(const Document& unchanged, bool has_log) {
+    const bool matters = source_["classes"] || source_["jobs"] || (source_["workload"] && !has_log);
+    if (!source_["baseline"] && (!matters || source_.platform_settings.empty())) return;
+    std::vector<std::string> unused_notes;
+    Document platform = source_["baseline"] ? platform_in(source_["baseline"], unused_notes) : unchanged;
+    scene_.baseline = cluster_of(platform, unused_notes);
+    source_.root.set("baseline", std::move(platform));
+  }
+
+  void generate(const Cluster& baseline) {
     const Field workload = source_["workload"];
-    const GeneratorSettings settings = read_generator_settings(workload);
-    std::optional<Cluster> other;
-    if (workload["sized_for"] || !source_.platform_settings.empty()) {
-      std::vector<std::string> unused_notes;
-      Document platform = workload["sized_for"] ? platform_in(workload["sized_for"], unused_notes) : unchanged;
-      other = cluster_of(platform, unused_notes);
-      source_.root.section("workload").set("sized_for", std::move(platform));
-    }
-    scene_.workload = generate_workload(settings, other ? *other : scene_.cluster, scene_.workload.calendar,
+    scene_.workload = generate_workload(read_generator_settings(workload), baseline, scene_.workload.calendar,
                                         scene_.seed, scene_.notes);
+    if (workload["work"].boolean().value_or(false)) give_typical_work(scene_.workload, baseline, scene_.seed);
+  }
+
+  void note_assumed_hardware(const Document& platform) {
+    const auto gives_figures = [](const Field& group) {
+      return std::ranges::any_of(node_figure_keys, [&](std::string_view key) { return bool{group[key]}; });
+    };
+    if (scene_.workload.programs.empty() || std::ranges::any_of(Field(platform)["nodes"].entries(), gives_figures))
+      return;
+    scene_.notes.emplace_back(
+        "the platform gives no speeds or bandwidths for its nodes, so runtimes rest on assumed ones; "
+        "`twinrack calibrate` measures them");
   }
 
   std::string default_title(bool has_log) const {
@@ -145,7 +166,8 @@ private:
     resolved.add("policy", Document::of(to_string(scene_.policy)));
     resolved.add("seed", Document::of(std::to_string(scene_.seed)));
     source_.root.set("platform", std::move(platform));
-    for (const std::string_view key : {"start", "platform", "accounts", "workload", "jobs", "events"}) {
+    for (const std::string_view key :
+         {"start", "platform", "baseline", "accounts", "workload", "classes", "jobs", "events"}) {
       if (source_[key]) resolved.add(key, std::move(*source_.root.find(key)));
     }
     scene_.resolved_yaml = to_yaml(resolved);

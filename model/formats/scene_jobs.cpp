@@ -11,6 +11,7 @@
 #include "model/commands/admin_command.hpp"
 #include "model/commands/sbatch.hpp"
 #include "model/formats/placeholders.hpp"
+#include "model/formats/scene_work.hpp"
 #include "model/workload/generator.hpp"
 
 namespace twinrack {
@@ -77,8 +78,8 @@ struct Listed {
 
 class JobsReader {
 public:
-  JobsReader(const SceneSource& source, Scene& scene)
-      : source_(source), scene_(scene), placeholders_(scene.workload.calendar) {}
+  JobsReader(const SceneSource& source, const Cluster& baseline, Scene& scene)
+      : source_(source), baseline_(baseline), scene_(scene), placeholders_(scene.workload.calendar) {}
 
   void read_jobs() {
     std::vector<Submission> submissions;
@@ -144,10 +145,7 @@ private:
   std::vector<Listed> list_jobs() {
     std::vector<Listed> listed;
     for (const Field& entry : source_["jobs"].items()) {
-      entry.required().allow_only({"name", "at", "user", "sbatch", "script", "runs", "exit", "work"});
-      if (const Field work = entry["work"]) {
-        work.fail("a job cannot be described by its work yet; give a fixed runtime, such as `runs: 20min`");
-      }
+      entry.required().allow_only({"name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on"});
       listed.push_back({entry, read_moment(entry["at"], scene_.workload.calendar)});
     }
     if (listed.empty()) return listed;
@@ -192,13 +190,20 @@ private:
                                    [&](const std::string& named) { return read_script(entry, named); });
     Job& job = submission.job;
     job.id = {listed.id};
-    job.runtime = read_runtime(entry, job, scene_.cluster);
+    job.on_login_node = entry["on"].choice({"cluster", "login"}) == 1;
+    if (std::optional<Program> program = read_program(entry, job, baseline_)) {
+      job.program = static_cast<int>(scene_.workload.programs.size());
+      scene_.workload.programs.push_back(std::move(*program));
+    } else {
+      job.runtime = read_runtime(entry, job, scene_.cluster);
+    }
     if (entry["exit"].integer(0, 255).value_or(0) != 0) job.outcome = JobState::Failed;
     for (const std::string& note : submission.notes) add_note(note, "job " + job.name.str());
     return submission;
   }
 
   const SceneSource& source_;
+  const Cluster& baseline_;
   Scene& scene_;
   Placeholders placeholders_;
   std::map<fs::path, SavedScript> scripts_;
@@ -208,8 +213,8 @@ private:
 
 }  // namespace
 
-void read_jobs_and_events(SceneSource& source, Scene& scene) {
-  JobsReader reader(source, scene);
+void read_jobs_and_events(SceneSource& source, const Cluster& baseline, Scene& scene) {
+  JobsReader reader(source, baseline, scene);
   reader.read_jobs();
   reader.read_events();
   reader.write_notes();

@@ -53,7 +53,7 @@ void note_missing_partitions(Scene& scene) {
 std::optional<JobLog> read_scene_log(SceneSource& source, Scene& scene) {
   const Field workload = source["workload"];
   if (!workload["log"]) return std::nullopt;
-  for (const std::string_view key : {"duration", "load", "jobs", "users", "mix"}) {
+  for (const std::string_view key : {"duration", "load", "jobs", "users", "mix", "work"}) {
     if (const Field setting = workload[key])
       setting.fail("this is a setting of the generator, but the workload is a log");
   }
@@ -83,7 +83,7 @@ GeneratorSettings read_generator_settings(const Field& workload) {
     if (const Field setting = workload[key])
       setting.fail("this is a setting of a log, but the workload names no `log`");
   }
-  workload.allow_only({"duration", "load", "jobs", "users", "mix", "sized_for", "log"});
+  workload.allow_only({"duration", "load", "jobs", "users", "mix", "work", "log"});
   GeneratorSettings settings{.duration = workload["duration"].duration(), .where = workload.where()};
   if (settings.duration && (*settings.duration < minute || *settings.duration > longest_scene)) {
     workload["duration"].fail_expecting("from a minute to 100 years");

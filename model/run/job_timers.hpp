@@ -1,29 +1,30 @@
 #pragma once
 
 #include <queue>
-#include <span>
 #include <utility>
 #include <vector>
 
+#include "model/base/units.hpp"
 #include "model/scheduler/decision.hpp"
-#include "model/workload/job.hpp"
 
 namespace twinrack {
 
 /// Runs jobs whose runtime is fixed: each is only a timer, which stands still while the job is suspended.
 class JobTimers {
 public:
-  explicit JobTimers(std::span<const Job> jobs) : jobs_(jobs), due_(jobs.size(), never) {}
+  explicit JobTimers(std::size_t jobs) : due_(jobs, never) {}
 
+  void start(JobIndex job, Seconds due) {
+    due_[job] = due;
+    timers_.emplace(due.value, job);
+  }
+
+  /// Any decision but a start.
   void carry_out(Decision decision, Seconds now) {
     Seconds& due = due_[decision.job];
-    switch (decision.kind) {
-      case Decision::Kind::Start: due = now + jobs_[decision.job].runtime; break;
-      case Decision::Kind::Kill: due = never; return;
-      case Decision::Kind::Suspend: due = now - due; return;
-      case Decision::Kind::Resume: due = now - due; break;
-    }
-    if (due != never) timers_.emplace(due.value, decision.job);
+    if (due == never) return;
+    due = decision.kind == Decision::Kind::Kill ? never : now - due;
+    if (decision.kind == Decision::Kind::Resume) timers_.emplace(due.value, decision.job);
   }
 
   /// When the next program ends.
@@ -43,7 +44,6 @@ public:
 private:
   using Timer = std::pair<double, JobIndex>;
 
-  std::span<const Job> jobs_;
   std::vector<Seconds> due_;  ///< When each job ends; while it is suspended, minus the time that it has left.
   std::priority_queue<Timer, std::vector<Timer>, std::greater<>> timers_;
 };

@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/cluster/cluster.hpp"
 #include "model/scheduler/action.hpp"
 #include "model/scheduler/policy.hpp"
+#include "model/work/application_class.hpp"
 #include "model/workload/workload.hpp"
 
 namespace twinrack {
@@ -18,6 +21,9 @@ struct SceneInput {
   std::filesystem::path source;
 };
 
+/// A job, and its kernel's call as text.
+using MeasurementKey = std::pair<JobId, std::string>;
+
 /// Everything that decides a run.
 struct Scene {
   std::string title;
@@ -25,7 +31,11 @@ struct Scene {
   std::uint64_t seed = 1;
   Cluster cluster;
   Workload workload;
-  std::vector<TimedAction> actions;  ///< In order of time.
+  /// The hardware that the scene's times refer to, if that is not `cluster`.
+  std::optional<Cluster> baseline;
+  std::vector<ApplicationClass> classes;
+  std::map<MeasurementKey, Measurement> measurements;  ///< From an earlier run, in place of the real cores.
+  std::vector<TimedAction> actions;                    ///< In order of time.
   /// What the user should know of how the input was understood: settings not modelled, assumptions made.
   std::vector<std::string> notes;
 

@@ -12,6 +12,7 @@ struct Decision {
   enum class Kind : std::uint8_t { Start, Kill, Suspend, Resume };
   Kind kind = Kind::Start;
   JobIndex job = 0;
+  int attempt = -1;  ///< For Start: an index into History::attempts.
 };
 
 }  // namespace twinrack

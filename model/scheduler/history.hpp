@@ -28,7 +28,7 @@ struct Share {
 };
 
 /// Stored in runs by number: append only.
-enum class StartedBy : std::uint8_t { Nobody, MainPass, Backfill, Log };
+enum class StartedBy : std::uint8_t { Nobody, MainPass, Backfill, Log, Login };
 
 /// One try at a job or array task. A requeue ends one attempt and submits the next.
 struct Attempt {
@@ -86,7 +86,29 @@ struct Interruption {
 };
 
 /// What a program spends time on. Stored in runs by number: append only.
-enum class Activity : std::uint8_t { Compute, Memory, Network, Storage, Gpu, Scratch };
+enum class Activity : std::uint8_t { Compute, Memory, Network, Storage, Gpu, Scratch, Other };
+
+/// A time for which a job that is described by its work did one thing without a break.
+struct Stint {
+  Interval when;
+  Seconds alone;  ///< What it would have taken on a cluster that ran nothing else.
+  AttemptId attempt = no_attempt;
+  float busy_cores = 0;
+  int busy_gpus = 0;
+  Activity activity = Activity::Compute;
+  bool shared = false;  ///< Whether it went through something that other jobs use too.
+};
+
+/// One for each started attempt that is described by its work, a kernel or an application class.
+struct ProgramRecord {
+  AttemptId attempt = no_attempt;
+  Symbol name;               ///< The kernel's call, or the class.
+  Seconds predicted;         ///< The whole runtime on a cluster that runs nothing else.
+  Seconds recorded = never;  ///< For a class: on the baseline hardware.
+  Seconds measured = never;  ///< For a kernel in the loop.
+  Mebibytes peak_memory;
+  Symbol failure;
+};
 
 struct Outage {
   NodeId node = 0;
@@ -102,6 +124,8 @@ struct History {
   std::vector<Wait> waits;  ///< In order of time, as are those below.
   std::vector<PrioritySample> priorities;
   std::vector<Interruption> interruptions;
+  std::vector<Stint> stints;  ///< Each attempt's are in order of time.
+  std::vector<ProgramRecord> programs;
   std::vector<Outage> outages;
   std::vector<Reservation> reservations;
   /// Commands that Slurm would have refused when their time came, with file and line.

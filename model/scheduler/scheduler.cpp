@@ -27,7 +27,9 @@ void Scheduler::advance_to(Seconds now) {
 
 void Scheduler::submit(JobIndex job) { submit_job(*controller_, job); }
 
-void Scheduler::finished(JobIndex job, JobState state) { end_job(*controller_, job, state); }
+void Scheduler::finished(JobIndex job, JobState state) {
+  controller_->jobs[job].on_login_node ? end_attempt(*controller_, job, state) : end_job(*controller_, job, state);
+}
 
 void Scheduler::apply(const TimedAction& action) { apply_action(*controller_, action); }
 
@@ -69,6 +71,6 @@ Seconds Scheduler::last_activity() const { return controller_->last_activity; }
 
 std::vector<std::string> Scheduler::notes() const { return {controller_->notes.begin(), controller_->notes.end()}; }
 
-History Scheduler::take_history() && { return std::move(controller_->history); }
+History& Scheduler::history() { return controller_->history; }
 
 }  // namespace twinrack

@@ -50,7 +50,8 @@ public:
   Seconds last_activity() const;
   /// What jobs asked for that is not modelled.
   std::vector<std::string> notes() const;
-  History take_history() &&;
+  /// Its `stints` and `programs` are for whoever runs the jobs to fill.
+  History& history();
 
 private:
   std::unique_ptr<Controller> controller_;

@@ -182,6 +182,25 @@ std::vector<Step> steps_of(const Work& work, const Cluster& cluster, const NodeU
   return StepMaker(work, cluster, uses).steps();
 }
 
+std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster) {
+  std::vector<Step> steps;
+  const auto add_storage = [&](Bytes amount, Flow::Through through, BytesPerSecond disks) {
+    if (amount == Bytes{}) return;
+    steps.push_back(
+        {Activity::Storage, amount / std::min(disks, cluster.network().bandwidth), {{through, login_node, 0, amount}}});
+  };
+  const auto add_compute = [&](Flops flops, int threads) {
+    const FlopsPerSecond speed = cluster.login.core_speed * std::min(threads, cluster.login.cores);
+    const Flow flow{Flow::Through::LoginCores, login_node, 0, {flops.value}, {speed.value}, threads};
+    if (flops > Flops{}) steps.push_back({Activity::Compute, flops / speed, {flow}});
+  };
+  add_storage(work.read, Flow::Through::FromStorage, cluster.file_server().read_bandwidth);
+  add_compute(work.flops * work.serial, 1);
+  add_compute(work.flops * (1 - work.serial), std::max(1, work.threads));
+  add_storage(work.write, Flow::Through::ToStorage, cluster.file_server().write_bandwidth);
+  return steps;
+}
+
 Seconds time_alone(const Work& work, const Cluster& cluster, const NodeUses& uses) {
   Seconds total;
   for (const Step& step : steps_of(work, cluster, uses)) total += step.alone;

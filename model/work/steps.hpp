@@ -9,14 +9,18 @@
 
 namespace twinrack {
 
+/// In place of a NodeId.
+inline constexpr NodeId login_node = -1;
+
 /// Bytes through something that other jobs may use too.
 struct Flow {
-  enum class Through : std::uint8_t { Memory, Scratch, Network, FromStorage, ToStorage };
+  enum class Through : std::uint8_t { Memory, Scratch, Network, FromStorage, ToStorage, LoginCores };
 
   Through through = Through::Memory;
   NodeId node = 0;
   NodeId peer = 0;      ///< For Network.
   Bytes amount;         ///< For Scratch, in bytes read: a byte written counts as the time that it takes.
+                        ///< For LoginCores, flops stand in for bytes here and below.
   BytesPerSecond most;  ///< For Memory: what its cores can draw.
   int weight = 1;       ///< For Memory: its cores. They set its share when the bus is full.
 };
@@ -32,6 +36,9 @@ struct Step {
 
 /// Steps that take no time are left out.
 std::vector<Step> steps_of(const Work& work, const Cluster& cluster, const NodeUses& uses);
+
+/// The same on the login node, whose cores are shared. Only computing and shared storage count there.
+std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster);
 
 /// The runtime on a cluster that runs nothing else.
 Seconds time_alone(const Work& work, const Cluster& cluster, const NodeUses& uses);

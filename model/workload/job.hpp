@@ -69,6 +69,8 @@ struct Job {
   Choice kill_on_invalid_dependency = Choice::SiteDefault;
 
   JobState outcome = JobState::Completed;  ///< How it ends if left alone.
+  bool on_login_node = false;              ///< Typed at the login node's shell, and not submitted.
+  int program = -1;                        ///< An index into Workload::programs; -1 if it simply takes `runtime`.
   Seconds runtime;
 
   /// What a log adds.

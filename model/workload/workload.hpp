@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/base/calendar.hpp"
+#include "model/work/program.hpp"
 #include "model/workload/job.hpp"
 
 namespace twinrack {
@@ -19,6 +20,7 @@ struct LeftOut {
 
 struct Workload {
   std::vector<Job> jobs;  ///< Ordered by submission; array tasks stand together, in order.
+  std::vector<Program> programs;
   std::vector<LeftOut> left_out;
   Calendar calendar;
   /// Where statistics are taken: after a log's warm-up and before the final drain. Nothing for the whole run.

@@ -2,4 +2,6 @@
 
 #include "simgrid/engine/engine.hpp"
 
-twinrack::Clock* twinrack_start_engine(const twinrack::Cluster& cluster) { return new twinrack::Engine(cluster); }
+twinrack::SimulatedMachine* twinrack_start_engine(const twinrack::Cluster& cluster, bool runs_steps) {
+  return new twinrack::Engine(cluster, runs_steps);
+}

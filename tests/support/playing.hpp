@@ -11,16 +11,20 @@
 
 namespace twinrack::test {
 
-/// SimGrid allows one engine in a process, so tests that play many scenes use this in its place.
-class PlainClock : public Clock {
+/// SimGrid allows one engine in a process, so tests that play many scenes use this in its place. It is only a clock.
+class PlainClock : public SimulatedMachine {
 public:
   Seconds advance_to(Seconds moment) override { return moment; }
+  std::span<const JobIndex> done() const override { return {}; }
+  void start(JobIndex /*job*/, const Step& /*step*/, NodeId /*home*/) override { qFatal("work needs SimGrid"); }
+  void stop(JobIndex /*job*/, Step& /*step*/) override {}
 };
 
-inline Run play(Scene scene, bool exhaustive = false) {
+inline Run play(Scene scene, bool exhaustive = false, RunOnRealCores measure = {}) {
   PlainClock clock;
   return play_out(
-      std::move(scene), [&](const Cluster&) -> Clock& { return clock; }, {}, exhaustive);
+      std::move(scene),
+      {[&](const Cluster&, bool) -> SimulatedMachine& { return clock; }, std::move(measure), {}, exhaustive});
 }
 
 inline Scene scene_of(std::string_view yaml, std::vector<std::string> settings = {}) {

@@ -223,6 +223,16 @@ void submit_job(Controller& controller, JobIndex job) {
              .recorded_end = request.recorded.end};
   controller.last_activity = controller.now;
 
+  if (request.on_login_node) {
+    // Slurm never hears of it.
+    attempt.request = controller.routes.route(request.resources, {}, false).request;
+    attempt.eligible = attempt.start = controller.now;
+    attempt.state = JobState::Running;
+    attempt.started_by = StartedBy::Login;
+    status.phase = Phase::Over;
+    controller.decisions.push_back({Decision::Kind::Start, job, status.attempt});
+    return;
+  }
   if (const Symbol refusal = refusal_of(controller, job); !refusal.empty()) {
     attempt.state = JobState::Rejected;
     attempt.reason = refusal;

@@ -72,6 +72,8 @@ void close_suspension(Controller& controller, JobIndex job) {
   controller.changed = controller.disturbed = true;
 }
 
+}  // namespace
+
 void end_attempt(Controller& controller, JobIndex job, JobState state) {
   JobStatus& status = controller.status[job];
   if (status.phase == Phase::Running || status.phase == Phase::Suspended) {
@@ -91,8 +93,6 @@ void end_attempt(Controller& controller, JobIndex job, JobState state) {
   attempt.end = controller.last_activity = controller.now;
   controller.changed = true;
 }
-
-}  // namespace
 
 Seconds planned_duration(const Controller& controller, JobIndex job, Seconds time_limit) {
   if (controller.policy == Policy::Slurm) return std::min(time_limit, longest_plan);
@@ -139,7 +139,7 @@ void start_job(Controller& controller, Entry entry, std::span<const Share> place
   count_running(controller, running, 1);
   count_usage(controller, running, 1);
   controller.dependencies.on_start(entry.job, controller.now, controller.to_review);
-  controller.decisions.push_back({Decision::Kind::Start, entry.job});
+  controller.decisions.push_back({Decision::Kind::Start, entry.job, status.attempt});
 
   const Seconds exempt = controller.cluster.slurm.preempt_exempt_time;
   if (exempt.value > 0 && exempt < entry.time_limit)

@@ -17,6 +17,8 @@ void start_job(Controller& controller, Entry entry, std::span<const Share> place
 /// Starts a job that was running when its log began, if there is room.
 bool start_as_recorded(Controller& controller, const Entry& entry);
 
+/// Records how the current attempt ended, and frees what it held.
+void end_attempt(Controller& controller, JobIndex job, JobState state);
 /// Ends a job for good, whatever its phase.
 void end_job(Controller& controller, JobIndex job, JobState state);
 /// Ends a running attempt. The job is submitted again if it allows that, or if an admin `insists`.

@@ -1,0 +1,230 @@
+#include "model/run/programs.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "model/base/quantity_text.hpp"
+#include "model/scheduler/placement/books.hpp"
+#include "model/work/kernels.hpp"
+
+namespace twinrack {
+namespace {
+
+Seconds total_time(const std::vector<Step>& steps) {
+  Seconds total;
+  for (const Step& step : steps) total += step.alone;
+  return total;
+}
+
+/// Keeps what fits in `time`.
+void cut_short(std::vector<Step>& steps, Seconds time) {
+  std::size_t kept = 0;
+  for (; kept < steps.size() && time > Seconds{}; ++kept) {
+    Step& step = steps[kept];
+    const double part = std::min(1.0, time / step.alone);
+    time -= step.alone;
+    step.alone = step.alone * part;
+    for (Flow& flow : step.flows) flow.amount = flow.amount * part;
+  }
+  steps.resize(kept);
+}
+
+/// The part of its peak memory that a program can have on its tightest node.
+double part_that_fits(Mebibytes peak, const NodeUses& uses, std::span<const Share> shares, const Cluster& cluster) {
+  double threads = 0;
+  for (const NodeUse& use : uses) threads += use.threads;
+  double part = 1;
+  auto share = shares.begin();
+  for (const NodeUse& use : uses) {
+    while (use.node >= end_node(*share)) ++share;
+    const Mebibytes allowed = cluster.slurm.memory_is_consumable ? share->memory : cluster.group_of(use.node).memory;
+    // A node of 1 MB is Slurm's way of saying that memory was never configured.
+    if (cluster.group_of(use.node).memory.value == 1 || use.threads == 0) continue;
+    part =
+        std::min(part, static_cast<double>(allowed.value) * threads / (static_cast<double>(peak.value) * use.threads));
+  }
+  return part;
+}
+
+bool ended_by_itself(JobState outcome) {
+  return outcome == JobState::Completed || outcome == JobState::Failed || outcome == JobState::OutOfMemory;
+}
+
+}  // namespace
+
+Programs::Programs(const Scene& scene, History& history, SimulatedMachine& machine, RunOnRealCores measure)
+    : scene_(scene),
+      history_(history),
+      machine_(machine),
+      measure_(std::move(measure)),
+      timers_(scene.workload.jobs.size()),
+      measurements_(scene.measurements) {}
+
+void Programs::carry_out(Decision decision, Seconds now) {
+  if (decision.kind == Decision::Kind::Start) return start(decision, now);
+  timers_.carry_out(decision, now);
+  if (courses_.empty()) return;
+  const auto found = courses_.find(decision.job);
+  if (found == courses_.end()) return;
+  if (decision.kind == Decision::Kind::Resume) return begin_step(decision.job, found->second, now);
+  interrupt(decision.job, found->second, now);
+  if (decision.kind == Decision::Kind::Kill) courses_.erase(found);
+}
+
+void Programs::start(Decision decision, Seconds now) {
+  const Job& job = scene_.workload.jobs[decision.job];
+  if (job.program < 0) {
+    // What ended a job from outside would do so at the same time on any hardware.
+    for (const ApplicationClass& kind : scene_.classes) {
+      if (ended_by_itself(job.outcome) && kind.matches(history_.attempts[decision.attempt]))
+        return start_carried_over(decision, kind, now);
+    }
+    return timers_.start(decision.job, now + job.runtime);
+  }
+  Course& course = courses_[decision.job] = {.attempt = decision.attempt, .outcome = job.outcome};
+  describe(scene_.workload.programs[job.program], decision.job, course);
+  std::ranges::reverse(course.steps);
+  if (course.on_timer) timers_.start(decision.job, now + total_time(course.steps));
+  begin_step(decision.job, course, now);
+}
+
+void Programs::start_carried_over(Decision decision, const ApplicationClass& kind, Seconds now) {
+  const Job& job = scene_.workload.jobs[decision.job];
+  const Attempt& attempt = history_.attempts[decision.attempt];
+  Carried carried = carry_over(job.runtime, kind, attempt, history_.shares_of(attempt),
+                               scene_.baseline ? *scene_.baseline : scene_.cluster, scene_.cluster);
+  history_.programs.push_back(
+      {.attempt = decision.attempt, .name = Symbol(kind.name), .predicted = carried.runtime, .recorded = job.runtime});
+  Course& course = courses_[decision.job] = {decision.attempt, std::move(carried.steps), job.outcome, 0, never, true};
+  // The scheduler lets a logged job overrun its limit, but the log vouches only for the time that it really ran.
+  if (const Seconds allowed = std::max(attempt.time_limit, job.runtime);
+      job.recorded.may_overrun && carried.runtime > allowed) {
+    carried.runtime = allowed;
+    course.outcome = JobState::Timeout;
+  }
+  std::ranges::reverse(course.steps);
+  timers_.start(decision.job, now + carried.runtime);
+  begin_step(decision.job, course, now);
+}
+
+void Programs::describe(const Program& program, JobIndex index, Course& course) {
+  const Job& job = scene_.workload.jobs[index];
+  const Cluster& cluster = scene_.cluster;
+  const Attempt& attempt = history_.attempts[course.attempt];
+  const std::span<const Share> shares = history_.shares_of(attempt);
+  ProgramRecord& record = history_.programs.emplace_back(ProgramRecord{.attempt = course.attempt});
+  if (job.on_login_node) {
+    course.home = login_node;
+    course.steps = login_steps_of(program.work, cluster);
+    record.predicted = total_time(course.steps);
+    return;
+  }
+
+  course.home = shares.front().first_node;
+  const Work work = program.kernel       ? work_of(*program.kernel, cluster.group_of(course.home).figures)
+                    : program.per_second ? scaled(program.work, job.runtime.value)
+                                         : program.work;
+  const int nodes = static_cast<int>(attempt.tres.nodes);
+  const int tasks = std::max({job.resources.tasks, nodes * std::max(1, job.resources.tasks_per_node)});
+  const int ranks = work.ranks > 0 ? work.ranks : work.threads > 0 ? std::min(tasks, work.threads) : tasks;
+  const NodeUses uses =
+      lay_out(shares, ranks, work.threads > 0 ? work.threads : ranks * std::max(1, job.resources.cpus_per_task));
+  course.steps = steps_of(work, cluster, uses);
+  record.predicted = total_time(course.steps);
+  record.peak_memory = work.peak_memory;
+  if (program.kernel) record.name = Symbol(to_string(*program.kernel));
+
+  const double fits = work.peak_memory.value > 0 ? part_that_fits(work.peak_memory, uses, shares, cluster) : 1;
+  if (attempt.tres.gpus == 0 && (work.gpu.flops > Flops{} || work.gpu.stream + work.gpu.copy > Bytes{})) {
+    course.steps.clear();
+    course.outcome = JobState::Failed;
+    record.failure = Symbol("its work needs a GPU, and it was given none");
+  } else if (fits < 1) {
+    // Assumed: memory grows evenly to its peak.
+    cut_short(course.steps, record.predicted * fits);
+    course.outcome = JobState::OutOfMemory;
+    record.failure = Symbol(fmt::format("it needs {} at its peak", format_memory(work.peak_memory)));
+    record.peak_memory.value = std::llround(static_cast<double>(work.peak_memory.value) * fits);
+  } else if (program.in_the_loop) {
+    measure(program, course, record);
+  }
+}
+
+void Programs::measure(const Program& program, Course& course, ProgramRecord& record) {
+  const Attempt& attempt = history_.attempts[course.attempt];
+  const auto [known, is_new] = measurements_.try_emplace({attempt.id, record.name.str()});
+  Measurement& measured = known->second;
+  if (is_new) {
+    measured = measure_(*program.kernel, std::min(*program.in_the_loop, attempt.time_limit));
+    // As it will be saved, so that the replay is exact.
+    measured.time.value = std::round(measured.time.value * 1e6) / 1e6;
+  }
+  record.measured = measured.time;
+  record.failure = Symbol(measured.failure);
+  if (!measured.failure.empty())
+    course.outcome = measured.time >= attempt.time_limit ? JobState::Timeout : JobState::Failed;
+  // The model only divides the measured time up.
+  for (Step& step : course.steps) {
+    step.alone = measured.time * (step.alone / record.predicted);
+    step.flows.clear();
+  }
+  course.on_timer = true;
+}
+
+void Programs::begin_step(JobIndex job, Course& course, Seconds now) {
+  if (course.on_timer) {
+    course.step_began = now;
+  } else if (course.steps.empty()) {
+    timers_.start(job, now);
+  } else {
+    course.step_began = now;
+    machine_.start(job, course.steps.back(), course.home);
+    ++steps_under_way_;
+  }
+}
+
+void Programs::interrupt(JobIndex job, Course& course, Seconds now) {
+  Seconds began = std::exchange(course.step_began, never);
+  if (began == never) return;
+  if (!course.on_timer) {
+    Step& step = course.steps.back();
+    const Seconds whole = step.alone;
+    machine_.stop(job, step);
+    --steps_under_way_;
+    return record(course, step, {began, now}, whole - step.alone);
+  }
+  while (!course.steps.empty() && began < now) {
+    Step& step = course.steps.back();
+    const Seconds end = std::min(now, began + step.alone);
+    record(course, step, {began, end}, end - began);
+    step.alone -= end - std::exchange(began, end);
+    if (end < now) course.steps.pop_back();
+  }
+}
+
+void Programs::record(const Course& course, const Step& step, Interval when, Seconds alone) {
+  if (when.from == when.to) return;
+  history_.stints.push_back({when, std::min(alone, when.to - when.from), course.attempt,
+                             static_cast<float>(step.busy_cores), step.busy_gpus, step.activity, !step.flows.empty()});
+}
+
+void Programs::follow_machine(Seconds now) {
+  for (const JobIndex job : machine_.done()) {
+    Course& course = courses_.at(job);
+    record(course, course.steps.back(), {std::exchange(course.step_began, never), now}, course.steps.back().alone);
+    course.steps.pop_back();
+    --steps_under_way_;
+    begin_step(job, course, now);
+  }
+}
+
+std::optional<Programs::Ending> Programs::take_ended(Seconds now) {
+  if (timers_.next() > now) return std::nullopt;
+  const JobIndex job = timers_.pop();
+  const auto course = courses_.empty() ? courses_.end() : courses_.find(job);
+  return Ending{job, course == courses_.end() ? scene_.workload.jobs[job].outcome : course->second.outcome};
+}
+
+}  // namespace twinrack
