@@ -1,6 +1,7 @@
 #include "simgrid/engine/platform.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 
 #include <simgrid/kernel/routing/NetPoint.hpp>
@@ -41,12 +42,13 @@ s4u::Host* add_file_server(s4u::NetZone& zone, const Cluster& cluster) {
   return host;
 }
 
-s4u::NetZone& add_leaf(s4u::NetZone& top, int number, const Fabric& fabric) {
-  const std::string name = "leaf " + std::to_string(number);
-  s4u::NetZone& leaf = *s4u::create_star_zone(name)->set_parent(&top);
-  top.add_route(leaf.get_netpoint(), nullptr, leaf.create_router(name + " switch"), nullptr,
-                {duplex_link(top, name, fabric.uplink())}, true);
-  return leaf;
+/// A switch below `top`. Without an uplink, its hosts hang on the top switch itself.
+s4u::NetZone& add_switch(s4u::NetZone& top, const std::string& name, std::optional<BytesPerSecond> uplink) {
+  s4u::NetZone& zone = *s4u::create_star_zone(name)->set_parent(&top);
+  std::vector<s4u::LinkInRoute> links;
+  if (uplink) links.push_back(duplex_link(top, name, *uplink));
+  top.add_route(zone.get_netpoint(), nullptr, zone.create_router(name + " switch"), nullptr, links, true);
+  return zone;
 }
 
 void add_nodes(s4u::NetZone& top, const Cluster& cluster, bool runs_steps, Hosts& hosts) {
@@ -54,7 +56,7 @@ void add_nodes(s4u::NetZone& top, const Cluster& cluster, bool runs_steps, Hosts
   s4u::NetZone* zone = &top;
   for (NodeId id = 0; id < std::ssize(cluster.nodes); ++id) {
     if (fabric.nodes_per_leaf > 0 && id % fabric.nodes_per_leaf == 0)
-      zone = &add_leaf(top, cluster.leaf_of(id), fabric);
+      zone = &add_switch(top, "leaf " + std::to_string(cluster.leaf_of(id)), fabric.uplink());
     const std::string& name = cluster.nodes[id].name;
     const NodeGroup& group = cluster.group_of(id);
     hosts.nodes.push_back(add_host(*zone, name, group.figures.core_speed.value, group.cores));
@@ -78,11 +80,13 @@ void add_pools(s4u::NetZone& zone, const Cluster& cluster) {
 Hosts build_platform(const Cluster& cluster, bool runs_steps) {
   s4u::NetZone& zone = *s4u::create_star_zone("the cluster");
   const LoginNode& login = cluster.login;
-  Hosts hosts{.login = add_host(zone, "login node", login.core_speed.value, login.cores)};
+  // SimGrid cannot route between a host and a zone beside it.
+  s4u::NetZone& services = cluster.network().nodes_per_leaf > 0 ? add_switch(zone, "the services", std::nullopt) : zone;
+  Hosts hosts{.login = add_host(services, "login node", login.core_speed.value, login.cores)};
   if (runs_steps || cluster.fabric) {
-    connect(zone, hosts.login, cluster.network().bandwidth);
+    connect(services, hosts.login, cluster.network().bandwidth);
     hosts.login_cores = add_host(zone, "login cores", login.core_speed.value * login.cores);
-    hosts.storage = add_file_server(zone, cluster);
+    hosts.storage = add_file_server(services, cluster);
     add_nodes(zone, cluster, runs_steps, hosts);
   } else {
     add_pools(zone, cluster);

@@ -19,31 +19,6 @@ bool outranks_qos(const Controller& controller, const Entry& entry, int qos) {
   return qos != entry.owner->member.qos && std::ranges::count(all[entry.owner->member.qos].preempts, all[qos].name) > 0;
 }
 
-/// How the entry may clear the job away; Off if it may not.
-PreemptMode mode_against(const Controller& controller, const Entry& entry, const Running& job) {
-  const SlurmSettings& slurm = controller.cluster.slurm;
-  const bool outranks = slurm.preempt_type == PreemptType::Qos
-                            ? outranks_qos(controller, entry, job.owner->member.qos)
-                            : outranks_partition(controller, entry, job.shape->partition);
-  if (!outranks) return PreemptMode::Off;
-  const PreemptMode mode = preempt_mode_of(controller, job);
-  const auto suspension = std::ranges::find(controller.suspensions, job.job, &Controller::Suspension::job);
-  if (suspension != controller.suspensions.end() && suspension->by_admin) return PreemptMode::Off;
-  const bool exempt = controller.now < controller.history.attempts[job.attempt].start + slurm.preempt_exempt_time;
-  return exempt && mode != PreemptMode::Suspend ? PreemptMode::Off : mode;
-}
-
-struct Victim {
-  Running job;
-  PreemptMode mode = PreemptMode::Off;
-  std::span<const Share> shares;
-
-  void release(Books& books) const {
-    mode == PreemptMode::Suspend ? books.release_cores(shares) : books.release(shares);
-  }
-  void restore(Books& books) const { mode == PreemptMode::Suspend ? books.take_cores(shares) : books.take(shares); }
-};
-
 /// Those that lose nothing more come first; then the lowest tier or QOS, the smallest, the oldest.
 std::vector<Victim> possible_victims(const Controller& controller, const Entry& entry, const NodeSet& nodes) {
   std::vector<Victim> victims;
@@ -143,12 +118,17 @@ bool may_preempt(const Controller& controller, const Entry& entry) {
   return false;
 }
 
-void release_preemptable(const Controller& controller, const Entry& entry, Books& future, std::size_t first) {
-  for (; first < controller.running.size(); ++first) {
-    const Running& job = controller.running[first];
-    const PreemptMode mode = mode_against(controller, entry, job);
-    if (mode != PreemptMode::Off) Victim{job, mode, controller.shares_of(job.attempt)}.release(future);
-  }
+PreemptMode mode_against(const Controller& controller, const Entry& entry, const Running& job) {
+  const SlurmSettings& slurm = controller.cluster.slurm;
+  const bool outranks = slurm.preempt_type == PreemptType::Qos
+                            ? outranks_qos(controller, entry, job.owner->member.qos)
+                            : outranks_partition(controller, entry, job.shape->partition);
+  if (!outranks) return PreemptMode::Off;
+  const PreemptMode mode = preempt_mode_of(controller, job);
+  const auto suspension = std::ranges::find(controller.suspensions, job.job, &Controller::Suspension::job);
+  if (suspension != controller.suspensions.end() && suspension->by_admin) return PreemptMode::Off;
+  const bool exempt = controller.now < controller.history.attempts[job.attempt].start + slurm.preempt_exempt_time;
+  return exempt && mode != PreemptMode::Suspend ? PreemptMode::Off : mode;
 }
 
 StartResult try_start(Controller& controller, const Entry& entry, const NodeSet& nodes, StartedBy by,

@@ -10,8 +10,19 @@ namespace twinrack {
 /// Whether any running job is one that the entry's partition or QOS outranks.
 bool may_preempt(const Controller& controller, const Entry& entry);
 
-/// Gives back to `future` what preemption would free, of the running jobs from position `first` on.
-void release_preemptable(const Controller& controller, const Entry& entry, Books& future, std::size_t first);
+/// How the entry may clear the job away; Off if it may not.
+PreemptMode mode_against(const Controller& controller, const Entry& entry, const Running& job);
+
+struct Victim {
+  Running job;
+  PreemptMode mode = PreemptMode::Off;
+  std::span<const Share> shares;
+
+  void release(Books& books) const {
+    mode == PreemptMode::Suspend ? books.release_cores(shares) : books.release(shares);
+  }
+  void restore(Books& books) const { mode == PreemptMode::Suspend ? books.take_cores(shares) : books.take(shares); }
+};
 
 struct StartResult {
   bool left_queue = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "model/scheduler/controller/starting.hpp"
 
@@ -71,6 +72,39 @@ Seconds Backfill::skip_full_steps(const Entry& entry, Seconds from, Seconds dura
   return from;
 }
 
+Backfill::Shortfalls& Backfill::shortfalls_of(const Entry& entry, Seconds duration, bool preempts) {
+  const std::pair preemptor = preempts ? std::pair(entry.shape->partition, entry.owner->member.qos) : std::pair(-1, -1);
+  for (Search& search : std::span(searches_).first(searches_in_use_)) {
+    if (search.duration == duration && search.preemptor == preemptor && *search.nodes == entry.shape->nodes)
+      return search.shortfalls;
+  }
+  if (searches_in_use_ == searches_.size()) searches_.emplace_back();
+  Search& search = searches_[searches_in_use_++];
+  search.nodes = &entry.shape->nodes;
+  search.duration = duration;
+  search.preemptor = preemptor;
+  search.shortfalls.clear();
+  return search.shortfalls;
+}
+
+/// Within a cycle promises only grow, so a try that lies within one that found too few cores finds no more.
+Seconds Backfill::skip_known_shortfalls(const Entry& entry, const Shortfalls& shortfalls, Seconds from,
+                                        Seconds duration) {
+  if (shortfalls.empty()) return from;
+  const NodeSet& usable = controller_.usable_nodes(entry, {from, from + duration}, usable_);
+  for (std::size_t step = promised_.index_at(from); from <= controller_.now + settings_.bf_window;
+       from = promised_[step].from) {
+    const auto after = shortfalls.upper_bound(from);
+    if (after == shortfalls.begin() || std::prev(after)->second.cores >= entry.shape->least_cores) break;
+    const Seconds until = std::prev(after)->second.until;
+    do {
+      if (++step == promised_.size() || promised_[step].from > until || promised_[step - 1].from > from + duration)
+        return from;
+    } while (!usable.has_node_in_but_not(promised_[step - 1].value.nodes, promised_[step].value.nodes));
+  }
+  return from;
+}
+
 void Backfill::promise(Interval during, bool counts_cores) {
   planned_ = no_nodes_;
   std::int64_t cores = 0;
@@ -107,17 +141,21 @@ Backfill::Outcome Backfill::plan(const Entry& entry) {
     controller_.recheck_by(promised_[beyond].from - duration);
   }
   const bool preempts = may_preempt(controller_, entry);
-  const bool may_skip = !exhaustive_ && !now_only && !preempts && controller_.availability.next_change(now) == never &&
-                        !entry.shape->exclusive_user && controller_.exclusive_users_running == 0;
+  const bool may_skip = !exhaustive_ && !now_only && entry.reservation < 0 &&
+                        controller_.availability.next_change(now) == never && !entry.shape->exclusive_user &&
+                        controller_.exclusive_users_running == 0;
+  Shortfalls* const shortfalls = may_skip ? &shortfalls_of(entry, duration, preempts) : nullptr;
 
-  // Promises only grow within a cycle, so the search goes on where that for the last such job ended.
-  Seconds only_now = now;
-  const bool stands_alone = exhaustive_ || now_only || preempts || entry.reservation >= 0 ||
-                            entry.shape->exclusive_user || controller_.exclusive_users_running > 0;
-  Seconds& from = stands_alone ? only_now : searched_.try_emplace({entry.shape, duration.value}, now).first->second;
-  while ((from = may_skip ? skip_full_steps(entry, from, duration) : from) <= now + settings_.bf_window) {
+  Seconds from = now;
+  while (from <= now + settings_.bf_window) {
+    if (may_skip) {
+      const Seconds hopeless_until =
+          skip_known_shortfalls(entry, *shortfalls, preempts ? from : skip_full_steps(entry, from, duration), duration);
+      if (std::exchange(from, hopeless_until) != hopeless_until) continue;
+    }
     const Seconds later = find_open_nodes(entry, from, duration);
     Seconds start = std::max(from, forecast_.earliest(entry, nodes_, now_only ? now : later, placement_));
+    if (may_skip && start == never) (*shortfalls)[from] = {later, forecast_.most_cores_seen()};
     if (start == now) {
       // Slurm 22.05 leaves a job with --time-min at that minimum, although its manual says that the limit grows.
       Entry started = entry;
@@ -167,13 +205,12 @@ bool Backfill::within_caps(const Entry& entry) {
 
 /// Within a cycle, and as time passes, the open nodes only shrink: once this is false it stays so.
 bool Backfill::might_start(const Entry& entry) {
-  const bool preempts = may_preempt(controller_, entry);
-  if (!preempts && controller_.books.free_cores() < entry.shape->least_cores) return false;
+  const Books& books = forecast_.within_reach(entry);
+  if (books.free_cores() < entry.shape->least_cores) return false;
   const Seconds recheck_at = controller_.recheck_at;
   find_open_nodes(entry, controller_.now, duration_of(entry));
   controller_.recheck_at = recheck_at;
-  if (preempts) return true;
-  return controller_.selector.adds_up(*entry.shape, controller_.books, nodes_) &&
+  return controller_.selector.adds_up(*entry.shape, books, nodes_) &&
          entry.owner->limits.blocking(entry.shape->least, duration_of(entry)) == nullptr;
 }
 
@@ -184,7 +221,7 @@ bool Backfill::run() {
   forecast_.reset();
   tested_ = 0;
   tested_by_.clear();
-  searched_.clear();
+  searches_in_use_ = 0;
   hopeful_.clear();
   // Counting from the end, a place stays the same when jobs before it start. An array is marked by its last task.
   for (std::size_t index = 0; index < queue.size(); index = queue.past_siblings(index)) {
@@ -210,7 +247,7 @@ bool Backfill::run() {
       // Preemption can free more than the job takes.
       if (controller_.changed) {
         hopeful_.assign(1, 1);
-        searched_.clear();
+        searches_in_use_ = 0;
       }
       continue;
     }

@@ -33,6 +33,22 @@ private:
     bool operator==(const Promised& other) const { return cores == other.cores && nodes == other.nodes; }
   };
 
+  /// A failed try: up to `until`, the nodes that were open for the whole duration had at most `cores` free.
+  struct Shortfall {
+    Seconds until;
+    std::int64_t cores = 0;
+  };
+  using Shortfalls = boost::container::flat_map<Seconds, Shortfall>;  ///< By the start that was tried.
+  /// What the jobs with the same nodes, duration and right to preempt have found in this cycle.
+  struct Search {
+    const NodeSet* nodes = nullptr;
+    Seconds duration;
+    std::pair<int, int> preemptor;
+    Shortfalls shortfalls;
+  };
+
+  Shortfalls& shortfalls_of(const Entry& entry, Seconds duration, bool preempts);
+  Seconds skip_known_shortfalls(const Entry& entry, const Shortfalls& shortfalls, Seconds from, Seconds duration);
   /// The first start from `from` on that Slurm would try and that a mere count of cores does not rule out.
   Seconds skip_full_steps(const Entry& entry, Seconds from, Seconds duration);
   void promise(Interval during, bool counts_cores);
@@ -54,7 +70,8 @@ private:
   int tested_ = 0;
   std::map<std::tuple<int, std::size_t, int>, int> tested_by_;  ///< For bf_max_job_user and its relatives.
   std::vector<std::size_t> hopeful_;                            ///< Places in the queue, counted from its end.
-  boost::container::flat_map<std::pair<const Shape*, double>, Seconds> searched_;  ///< By shape and duration.
+  std::vector<Search> searches_;
+  std::size_t searches_in_use_ = 0;
   NodeSet no_nodes_, nodes_, usable_, planned_;
   Placement placement_;
 };

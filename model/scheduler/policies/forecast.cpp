@@ -3,28 +3,62 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/scheduler/controller/starting.hpp"
-
 namespace twinrack {
 
-const Books& Forecast::future(std::size_t ended) {
-  if (ended == 0) return controller_.books;
-  if (futures_in_use_ == futures_.size()) futures_.emplace_back();
+Forecast::Outlook& Forecast::add_outlook(std::pair<int, int> preemptor) {
+  if (outlooks_in_use_ == outlooks_.size()) outlooks_.emplace_back();
+  Outlook& outlook = outlooks_[outlooks_in_use_++];
+  outlook.preemptor = preemptor;
+  outlook.modes.clear();
+  outlook.futures_in_use = 0;
+  return outlook;
+}
+
+Forecast::Outlook& Forecast::plain_outlook() {
+  if (outlooks_in_use_ > 0) return outlooks_.front();
+  freed_.clear();
+  return add_outlook({-1, -1});
+}
+
+Forecast::Outlook& Forecast::outlook_of(const Entry& entry) {
+  Outlook& plain = plain_outlook();
+  if (!may_preempt(controller_, entry)) return plain;
+  const std::pair preemptor(entry.shape->partition, entry.owner->member.qos);
+  for (std::size_t i = 1; i < outlooks_in_use_; ++i) {
+    if (outlooks_[i].preemptor == preemptor) return outlooks_[i];
+  }
+  Outlook& outlook = add_outlook(preemptor);
+  for (const Running& job : controller_.running) outlook.modes.push_back(mode_against(controller_, entry, job));
+  return outlook;
+}
+
+const Books& Forecast::books_after(Outlook& outlook, std::size_t ended) {
+  if (ended == 0 && outlook.modes.empty()) return controller_.books;
+  if (outlook.futures_in_use == outlook.futures.size()) outlook.futures.emplace_back();
   const Future* nearest = nullptr;
-  for (const Future& known : std::span(futures_).first(futures_in_use_)) {
+  for (const Future& known : std::span(outlook.futures).first(outlook.futures_in_use)) {
     if (known.ended == ended) return known.books;
     if (known.ended < ended && (nearest == nullptr || known.ended > nearest->ended)) nearest = &known;
   }
-  Future& made = futures_[futures_in_use_++];
+  const RunningJobs& running = controller_.running;
+  Future& made = outlook.futures[outlook.futures_in_use++];
   made.books = nearest == nullptr ? controller_.books : nearest->books;
+  for (std::size_t i = 0; nearest == nullptr && i < outlook.modes.size(); ++i) {
+    if (outlook.modes[i] != PreemptMode::Off)
+      Victim{running[i], outlook.modes[i], controller_.shares_of(running[i].attempt)}.release(made.books);
+  }
   for (made.ended = nearest == nullptr ? 0 : nearest->ended; made.ended < ended; ++made.ended) {
-    controller_.release(controller_.running[made.ended], made.books);
+    const Running& job = running[made.ended];
+    const PreemptMode mode = outlook.modes.empty() ? PreemptMode::Off : outlook.modes[made.ended];
+    if (mode == PreemptMode::Suspend) made.books.take_cores(controller_.shares_of(job.attempt));
+    if (mode == PreemptMode::Off || mode == PreemptMode::Suspend) controller_.release(job, made.books);
   }
   return made.books;
 }
 
 std::int64_t Forecast::free_cores_at(Seconds moment) {
   const RunningJobs& running = controller_.running;
+  plain_outlook();
   if (freed_.empty()) {
     freed_.push_back(controller_.books.free_cores());
     for (const Running& job : running) freed_.push_back(freed_.back() + job.cores);
@@ -34,25 +68,29 @@ std::int64_t Forecast::free_cores_at(Seconds moment) {
                 running.begin()];
 }
 
-bool Forecast::fits(const Entry& entry, const NodeSet& nodes, std::size_t ended, bool preempts, Placement& placement) {
-  if (controller_.selector.select(*entry.shape, future(ended), nodes, placement)) return true;
-  if (!preempts) return false;
-  without_victims_ = future(ended);
-  release_preemptable(controller_, entry, without_victims_, ended);
-  return controller_.selector.select(*entry.shape, without_victims_, nodes, placement);
+std::int64_t Forecast::free_cores_on_nodes(const Books& books) const {
+  std::int64_t cores = 0;
+  books.for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
+    if (vacancy.cores > 0) cores += std::int64_t{vacancy.cores} * counter_.in(first, end);
+  });
+  return cores;
 }
 
 Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds latest, Placement& placement) {
+  const Shape& shape = *entry.shape;
   counter_.index(nodes);
-  if (counter_.total() < entry.shape->least_nodes) return never;
+  free_cores_ = std::int64_t{counter_.total()} * largest_node_;
+  if (counter_.total() < shape.least_nodes) return never;
+  Outlook& plain = plain_outlook();
+  Outlook& outlook = outlook_of(entry);
   // Selection is costly, so it is tried only once the cores on these nodes add up.
-  std::int64_t free_cores = 0;
-  controller_.books.for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
-    if (vacancy.cores > 0) free_cores += std::int64_t{vacancy.cores} * counter_.in(first, end);
-  });
-  const bool preempts = may_preempt(controller_, entry);
+  free_cores_ = free_cores_on_nodes(books_after(outlook, 0));
   const auto fits_after = [&](std::size_t ended) {
-    return (preempts || free_cores >= entry.shape->least_cores) && fits(entry, nodes, ended, preempts, placement);
+    if (free_cores_ < shape.least_cores) return false;
+    Selector& selector = controller_.selector;
+    if (&outlook != &plain && !selector.adds_up(shape, books_after(outlook, ended), nodes)) return false;
+    return selector.select(shape, books_after(plain, ended), nodes, placement) ||
+           (&outlook != &plain && selector.select(shape, books_after(outlook, ended), nodes, placement));
   };
   if (fits_after(0)) return controller_.now;
   if (latest <= controller_.now) return never;
@@ -64,14 +102,16 @@ Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds lat
   Seconds origin = never;
   Seconds last_end;
   for (std::size_t ended = 0; ended < running.size();) {
+    const bool is_victim = !outlook.modes.empty() && outlook.modes[ended] != PreemptMode::Off;
     const Running& job = running[ended++];
+    if (job.expected_end > latest && free_cores_ < shape.least_cores) return never;
     std::int64_t cores = 0;
     for (const Share& share : controller_.shares_of(job.attempt))
       cores += std::int64_t{share.cores} * counter_.in(share.first_node, end_node(share));
     if (cores > 0) {
-      free_cores += cores;
       last_end = job.expected_end;
       if (last_end > latest) return never;
+      if (!is_victim) free_cores_ += cores;
       if (origin == never) origin = span * (std::floor(last_end / span) + 1);
     }
     if (ended < running.size()) {

@@ -66,9 +66,9 @@ private slots:
     add_job(run, 7).eligible = never;
     add_retry(run, 0, 6e9, 7e9).started_by = StartedBy::Backfill;
     QCOMPARE(rows_of(run),
-             "12_3,,alice,,,,REQUEUED,-5,-5,0.3,5000000000,3,5,4,\"n[1-2,4]\",Priority,,1,3600,main\n"
-             "12_3,,,,,,COMPLETED,5000000000,5000000000,6000000000,7000000000,1,0,0,,,,2,,backfill\n"
-             "2,,,,,,PENDING,7,,,,1,0,0,,,,1,,\n");
+             "12_3,,alice,,,,REQUEUED,-5,-5,0.3,5000000000,3,5,4,\"n[1-2,4]\",Priority,,1,3600,main,,,\n"
+             "12_3,,,,,,COMPLETED,5000000000,5000000000,6000000000,7000000000,1,0,0,,,,2,,backfill,,,\n"
+             "2,,,,,,PENDING,7,,,,1,0,0,,,,1,,,,,\n");
   }
 
   void text_stays_text() {

@@ -209,7 +209,7 @@ jobs: [{sbatch: "--gres=mps:50", runs: 1s}, {sbatch: "--gres=fpga:1", runs: 1s}]
         {"workload: {mix: {mpi: 0}}", "no class"},
         {"jobs: [{runs: 300}]", "runs"},
         {"jobs: [{at: -5s}]", "at"},
-        {"jobs: [{work: {cpu: 1h}}]", "`runs"},
+        {"jobs: [{work: {cpu: 1h}, runs: 1h}]", "`runs"},
         {"jobs: [{sbatch: -t 0}]", "no time limit"},
         {"jobs: [{script: nosuch.sh}]", "no such file"},
         {"jobs: [{sbatch: -J 'half}]", "Unmatched"},

@@ -324,6 +324,17 @@ private slots:
     }
   }
 
+  /// Deep queues, fair share and preemption.
+  void skipping_passes_changes_nothing_on_phoebe() {
+    for (const std::uint64_t seed : {1, 2, 3}) {
+      const Scene scene =
+          load_scene({.seed = seed, .settings = {"workload.work=no", "workload.jobs=5000", "workload.duration=2d"}});
+      const std::string quick = schedule_of(play(scene));
+      const std::string thorough = schedule_of(play(scene, true));
+      QVERIFY2(quick == thorough, quick == thorough ? "" : first_difference(quick, thorough).c_str());
+    }
+  }
+
   void skipping_passes_changes_nothing_in_a_real_log() {
     SKIP_WITHOUT_TEST_DATA();
     const Scene scene = load_scene({.workload = (test_data() / "peers/kth.swf").string()});
