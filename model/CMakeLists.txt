@@ -12,4 +12,4 @@ target_link_libraries(twinrack_model
 file(GLOB_RECURSE scheduler CONFIGURE_DEPENDS scheduler/*.cpp run/*.cpp)
 set_source_files_properties(${scheduler} PROPERTIES UNITY_GROUP scheduler)
 # At -O2, GCC leaves the loops over sets of nodes unvectorised.
-target_compile_options(twinrack_model PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
+target_compile_options(twinrack_model PRIVATE -ftree-vectorize)
