@@ -46,6 +46,7 @@ public:
     fit_smt();
     fit_storage();
     if (measured_.gpu) add_gpus(*measured_.gpu);
+    result_.disturbed = std::ranges::any_of(measured_.trials, &Trial::disturbed);
     return std::move(result_);
   }
 

@@ -37,6 +37,7 @@ struct Calibration {
   Cluster cluster;  ///< Its nodes, network and storage; nothing of Slurm's.
   /// By the figure's key in a platform file, such as "local_mpi.latency" for a node or "network.latency".
   std::map<std::string, Origin> origins;
+  bool disturbed = false;  ///< Other programs slowed some of the trials behind it.
 };
 
 /// The figures with which the model gives the median time of each trial. OSU's curves come before our own.

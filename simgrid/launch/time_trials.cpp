@@ -39,15 +39,19 @@ std::vector<Trial> time_trials(std::vector<Trial> trials, int repeats, const std
   const Clock::time_point deadline = Clock::now() + allowance_for_a_run * repeats * std::ssize(trials);
   std::vector<std::vector<TimedRun>> runs(trials.size());
   for (int round = 1;; ++round) {
-    const auto may_run = [&] { return round <= repeats || Clock::now() < deadline; };
+    const auto is_due = [&](std::size_t i) {
+      const auto undisturbed = std::ranges::count_if(runs[i], &TimedRun::is_undisturbed);
+      // A slow machine gets all its runs, and a busy one at least two.
+      return undisturbed < repeats && (Clock::now() < deadline || round <= 2 || undisturbed == std::ssize(runs[i]));
+    };
     std::vector<std::size_t> due;
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      if (std::ranges::count_if(runs[i], &TimedRun::is_undisturbed) < repeats) due.push_back(i);
+      if (is_due(i)) due.push_back(i);
     }
-    if (due.empty() || !may_run()) break;
+    if (due.empty()) break;
     on_round(round, static_cast<int>(due.size()));
     for (const std::size_t i : due) {
-      if (may_run()) runs[i].push_back(run_once(trials[i], hosts));
+      if (is_due(i)) runs[i].push_back(run_once(trials[i], hosts));
     }
   }
   for (std::size_t i = 0; i < trials.size(); ++i) trials[i].keep_undisturbed(std::move(runs[i]));

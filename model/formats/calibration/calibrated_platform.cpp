@@ -29,6 +29,8 @@ public:
     const Machine& machine = calibration.machine;
     yaml = fmt::format("{} on {} ({}).\n", calibrated_mark, plain_words(machine.name), plain_words(machine.processor));
     yaml += "# A spread is the median difference between two runs of a measurement. Power was not measured.\n";
+    if (calibration.disturbed)
+      yaml += "# Other programs were busy at the time, so some of these figures are too slow.\n";
     yaml += fmt::format("format: 1\nname: \"{}\"\n\nnodes:\n  n:\n", plain_words(machine.name));
     depth_ = 2;
     add_node(machine, calibration.cluster);
@@ -144,6 +146,7 @@ Json calibration_json(const Calibration& calibration) {
             {"cores", machine.cores},
             {"threads_per_core", machine.threads_per_core},
             {"mem_mb", machine.memory.value}}},
+          {"disturbed", calibration.disturbed},
           {"figures", written.figures},
           {"platform", written.yaml}};
 }

@@ -19,7 +19,7 @@ bool mentions(std::string_view text, std::string_view word) { return text.find(w
 
 /// OSU prints two decimals, so a mark before exactly three digits groups thousands unless it is a lone point.
 std::optional<double> osu_number(std::string_view cell) {
-  std::string text(trimmed(cell));
+  std::string text = fmt::to_string(fmt::join(split(cell, " \u00a0\u202f"), ""));
   const std::size_t comma = text.rfind(',');
   const bool is_decimal = comma != std::string::npos && text.find('.', comma) == std::string::npos &&
                           (text.size() - comma != 4 || text.starts_with("0,"));
@@ -38,8 +38,8 @@ std::optional<double> osu_size(std::string_view cell) {
 
 std::vector<std::string_view> osu_cells(std::string_view line) {
   const bool has_blanks = line.find_first_of(" \t") != std::string_view::npos;
-  const bool by_commas = !mentions(line, ";") && !mentions(line, "\"") && (!has_blanks || mentions(line, ", "));
-  std::vector<std::string_view> cells = split(line, by_commas ? ", \t|" : "; \t|\"");
+  const bool by_commas = !mentions(line, "\"") && (!has_blanks || mentions(line, ", "));
+  std::vector<std::string_view> cells = split(line, mentions(line, ";") ? ";\"" : by_commas ? ", \t|" : " \t|\"");
   for (std::string_view& cell : cells) {
     while (cell.starts_with(',')) cell.remove_prefix(1);
     while (cell.ends_with(',')) cell.remove_suffix(1);
@@ -100,7 +100,8 @@ private:
     if (!wanted_) return;
     const std::optional<double> value = cells.size() > 1 ? osu_number(cells[1]) : std::nullopt;
     // Other output may start with a number, but hardly with the next size of the table.
-    if (!value && (previous_.size == Bytes{} || size != 2 * previous_.size.value)) return;
+    const bool is_next = previous_.size == Bytes{} ? has_heading_ && size <= 1 : size == 2 * previous_.size.value;
+    if (!value && !is_next) return;
     if (!value || *value < 0 || *value > 1e7 || size < 0 || size > 1e12 || size != std::floor(size)) {
       throw InputError(file_.at(number),
                        fmt::format("this line should hold a size in bytes and {}; correct or remove it",

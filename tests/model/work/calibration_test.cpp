@@ -180,7 +180,7 @@ private slots:
   void osu_output_is_read_as_people_save_it() {
     for (const std::string text :
          {"8 0.97\n4096 1203.5", "size,latency\n8,0.97\n4096,1203.50\n", "Size;Latency (us)\n8;0,97\n4.096;1.203,50\n",
-          "\"8\",\"0.97\"\n\"4,096\",\"1,203.50\"\n", "| 8 | 0.97 |\n| 4096 | 1203.5 |\n",
+          "\"8\",\"0.97\"\n\"4,096\",\"1,203.50\"\n", "8;0,97\n4 096;1 203,50\n", "| 8 | 0.97 |\n| 4096 | 1203.5 |\n",
           "2 nodes\n0: # Size  Avg Latency(us) Validation\n0: 8 0.97 Pass\n0: 4096 1203.50 Pass\n3 warnings\n"}) {
       const Curve curve = osu(text);
       QCOMPARE(curve.size(), 2U);
@@ -202,6 +202,7 @@ private slots:
     VERIFY_CONTAINS(error_of([] { osu("1 6.52\n2 13.26\n"); }), "look like bandwidths");
     VERIFY_CONTAINS(error_of([] { osu("srun: error\n"); }), "there is no table");
     VERIFY_CONTAINS(error_of([] { osu("8 1.0\n16 nan\n32 1.1\n"); }), "osu.txt:2: ");
+    VERIFY_CONTAINS(error_of([] { osu("Size,Latency\n0,n/a\n1,1.0\n2,1.0\n"); }), "osu.txt:2: ");
     VERIFY_CONTAINS(error_of([] { osu("2097152 176.54\n4194304 34"); }), "cut short");
   }
 
