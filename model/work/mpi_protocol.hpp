@@ -32,14 +32,21 @@ inline AllreduceMethod allreduce_method(Bytes size, std::int64_t ranks) {
   return ranks <= 128 ? AllreduceMethod::Ring : AllreduceMethod::Halving;
 }
 
+/// Doubling and halving need a power of two. So this many pairs form from the first ranks: the even one hands its
+/// numbers to the odd one, sits out the rounds, and gets the result last.
+inline std::int64_t allreduce_pairs(AllreduceMethod method, std::int64_t ranks) {
+  if (method == AllreduceMethod::Ring) return 0;
+  return ranks - static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(ranks)));
+}
+
 /// What one rank moves through memory in an allreduce, apart from messages. It copies its input, and each sum reads
 /// two numbers and writes one.
-inline Bytes allreduce_arithmetic(Bytes size, std::int64_t ranks) {
-  const auto count = static_cast<std::uint64_t>(ranks);
-  double sums = 1 - 1 / static_cast<double>(ranks);
+inline Bytes allreduce_arithmetic(Bytes size, std::int64_t ranks, std::int64_t rank) {
   const AllreduceMethod method = allreduce_method(size, ranks);
-  if (method == AllreduceMethod::Doubling) sums = static_cast<double>(std::bit_width(count - 1));
-  if (method == AllreduceMethod::Halving && !std::has_single_bit(count)) sums += 1;
+  const std::int64_t pairs = allreduce_pairs(method, ranks);
+  const auto players = static_cast<std::uint64_t>(ranks - pairs);
+  double sums = method == AllreduceMethod::Doubling ? std::countr_zero(players) : 1 - 1 / static_cast<double>(players);
+  if (rank < 2 * pairs) sums = rank % 2 == 0 ? 0 : sums + 1;
   return size * (2 + 3 * sums);
 }
 

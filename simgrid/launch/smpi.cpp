@@ -102,10 +102,14 @@ std::vector<std::string> smpirun_words(const KernelCall& call, const std::string
   std::vector<std::string> words{"smpirun", "-tmpdir", "-quiet", "-no-privatize", "--log=root.thres:error"};
   words.insert(words.end(), {"-platform", platform, "-hostfile", hosts, "-np", std::to_string(call.ranks)});
   // CM02 is SMPI's network model without the XML's table of factors, which the hooks replace.
-  for (const char* setting : {"network/model:CM02", "smpi/simulate-computation:no", "smpi/wtime:0",
-                              "smpi/alltoall:ring", "smpi/alltoallv:ring", "smpi/barrier:ompi_recursivedoubling",
-                              "contexts/stack-size:1024", "debug/verbose-exit:no"})
+  for (const char* setting :
+       {"network/model:CM02", "smpi/simulate-computation:no", "smpi/wtime:0", "smpi/alltoall:ring",
+        "smpi/alltoallv:ring", "contexts/stack-size:1024", "debug/verbose-exit:no"})
     words.push_back(fmt::format("--cfg={}", setting));
+  // SimGrid searches all eager messages in flight for each that arrives. In a large all-to-all nearly every round
+  // crosses the fabric on every rank, so waiting for the receiver changes little.
+  if (messages_of_a_rank(call) > 1'000 && call.ranks > 500)
+    words.insert(words.end(), {"--cfg=smpi/async-small-thresh:0", "--cfg=smpi/send-is-detached-thresh:0"});
   words.push_back(program);
   for (std::string& argument : kernel_arguments(call)) words.push_back(std::move(argument));
   return words;
