@@ -75,8 +75,8 @@ inline Counts sort_ordering(std::int64_t keys) {
 /// Integer operations, most of them for the random numbers.
 inline Counts montecarlo(std::int64_t samples) { return {16 * static_cast<double>(samples), 0}; }
 
-/// Handling each value inside a rank, beyond the messages and their additions. MPI does it on one thread while the
-/// others wait, so it counts once for each thread.
+/// Handling each value inside a rank, beyond the messages, copies and sums that the MPI model counts. MPI does it on
+/// one thread while the others wait, so it counts once for each thread.
 inline Counts allreduce(std::int64_t values, int threads) { return {static_cast<double>(values) * threads, 0}; }
 
 }  // namespace twinrack::counts

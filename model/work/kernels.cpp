@@ -25,7 +25,7 @@ constexpr auto kernel_table = std::to_array<KernelInfo>({
     {"sort", "a sample sort: all-to-all", "keys", 4'000'000, 1'000'000'000'000, 2, 1, 0.008},
     {"montecarlo", "pi from random points: no traffic", "samples", 50'000'000, 1'000'000'000'000, 5, 1, 0.3},
     {"pingpong", "a message there and back", "bytes", 1'024, 1 << 30, 1'000, 2},
-    {"allreduce", "a sum over all ranks", "doubles", 1'024, 1 << 27, 100, 2, 0.06},
+    {"allreduce", "a sum over all ranks", "doubles", 1'024, 1 << 27, 100, 2},
     {"checkpoint", "writes to shared storage", "bytes", 64'000'000, 1'000'000'000'000'000, 2},
 });
 
