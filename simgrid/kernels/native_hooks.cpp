@@ -1,8 +1,8 @@
 // On real cores work takes its own time, so there is nothing to account for.
 #include <hwloc.h>
-#include <omp.h>
 
 #include "simgrid/kernels/kernel.hpp"
+#include "simgrid/kernels/openmp.hpp"
 
 namespace twinrack::kernel {
 namespace {

@@ -1,15 +1,16 @@
 // Whether the kernels are as fast as plain code for this very processor: a slow probe would calibrate a slow twin.
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <stdexcept>
 
 #include <cblas.h>
 #include <fmt/format.h>
-#include <omp.h>
 
 #include "model/calibration/calibration.hpp"
 #include "model/calibration/trial_plan.hpp"
 #include "simgrid/kernels/array.hpp"
+#include "simgrid/kernels/openmp.hpp"
 #include "simgrid/launch/this_machine.hpp"
 #include "simgrid/launch/time_trials.hpp"
 
@@ -21,9 +22,9 @@ template <class Action>
 double best_seconds(int runs, Action action) {
   double best = never.value;
   for (int run = 0; run < runs; ++run) {
-    const double start = omp_get_wtime();
+    const auto start = std::chrono::steady_clock::now();
     action();
-    best = std::min(best, omp_get_wtime() - start);
+    best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return best;
 }
