@@ -25,8 +25,8 @@ Trial trial_of(std::string_view name, double size, double iterations, Spreading 
 /// `scale` multiplies the amount of data.
 Trial computing_trial(std::string_view name, double scale, Spreading on, const Machine& machine) {
   const double cores = std::min(on.ranks * on.threads, machine.cores * on.nodes);
-  // Cores fill one last-level cache before they start on the next.
-  const double cache = machine.last_cache.value * std::ceil(cores * machine.last_caches / machine.cores);
+  // Threads are spaced evenly, so each has a last-level cache to itself until all are in use.
+  const double cache = machine.last_cache.value * std::min<double>(cores, machine.last_caches * on.nodes);
   const double roomy = std::min(std::clamp(8 * cache, 400e6, 1e9 * cores), machine.free_memory.value / 4);
   const double bytes = roomy * scale;
   const double sweeps = std::max(2.0, 2.5e9 * std::min(cores, 8.0) / bytes);

@@ -7,8 +7,9 @@
 namespace twinrack::kernel {
 namespace {
 
-/// Gives each thread on this node a core of its own, in order, if there are enough. Otherwise Linux may leave two that
-/// wait for each other on one core. A lone thread stays free to find an idle one. Failing only costs speed.
+/// Gives each thread on this node a core of its own, if there are enough. Otherwise Linux may leave two that wait for
+/// each other on one core. They are spaced evenly, so that they reach all the memory channels, as the model assumes.
+/// A lone thread stays free to find an idle core. Failing only costs speed.
 void bind_threads(int threads) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
@@ -20,11 +21,12 @@ void bind_threads(int threads) {
   hwloc_topology_t topology = nullptr;
   if (ranks * threads == 1 || hwloc_topology_init(&topology) != 0) return;
   hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
-  if (hwloc_topology_load(topology) == 0 && ranks * threads <= hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE)) {
+  const int cores = hwloc_topology_load(topology) == 0 ? hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE) : 0;
+  if (ranks * threads <= cores) {
 #pragma omp parallel
     {
-      const hwloc_obj* const core =
-          hwloc_get_obj_by_type(topology, HWLOC_OBJ_CORE, rank * threads + omp_get_thread_num());
+      const int place = (rank * threads + omp_get_thread_num()) * cores / (ranks * threads);
+      const hwloc_obj* const core = hwloc_get_obj_by_type(topology, HWLOC_OBJ_CORE, place);
       hwloc_set_cpubind(topology, core->cpuset, HWLOC_CPUBIND_THREAD);
     }
   }
