@@ -32,7 +32,7 @@ void export_command(const ExportOptions& options) {
   const bool needs_cd = shell_word(options.out) != options.out || options.out.starts_with('-');
   const std::filesystem::path from = needs_cd ? "" : folder;
   const std::string command =
-      fmt::format("{}smpirun -platform {} -hostfile {} -np 2 ./program",
+      fmt::format("{}smpirun -platform {} -hostfile {} -np 2 --log=root.thres:warning ./program",
                   needs_cd ? fmt::format("cd -- {} && ", shell_word(options.out)) : "",
                   (from / simgrid_file::platform).string(), (from / simgrid_file::hosts).string());
   if (options.json) {

@@ -1,14 +1,13 @@
 #include "model/formats/simgrid_xml.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <set>
 #include <tuple>
 
 #include <fmt/format.h>
 
 #include "model/formats/simgrid_names.hpp"
+#include "model/formats/simgrid_tables.hpp"
 #include "model/work/mpi_protocol.hpp"
 
 namespace twinrack {
@@ -26,36 +25,6 @@ std::string xml_attribute(std::string_view text) {
     }
   }
   return escaped;
-}
-
-Seconds route_latency(const MessageCost& cost) { return std::max(cost.latency, simgrid_names::least_latency); }
-
-/// SMPI's "SIZE:FACTOR;...": the factor on latency for messages above each size. It has steps where MessageCost has
-/// slopes, so the steps are made 9% wide.
-std::string latency_factors(const MessageCost& cost) {
-  constexpr double widening = 1.09;
-  constexpr double largest = 2e9;  // SMPI reads the sizes as ints.
-  std::set<double> edges{0};
-  for (const MessageCost::Overhead& point : cost.overheads)
-    edges.insert(std::min(std::floor(point.size.value), largest));
-  const double last = *edges.rbegin();
-  for (std::int64_t size = 1; static_cast<double>(size) < last;) {
-    edges.insert(static_cast<double>(size));
-    size = std::llround(std::ceil(static_cast<double>(size) * widening));
-  }
-
-  std::string text;
-  const auto add = [&](double above, Bytes typical) {
-    const Seconds wanted = cost.latency + cost.overhead(typical) - simgrid_names::envelope / cost.bandwidth;
-    text += fmt::format("{}{:.0f}:{:.5g}", text.empty() ? "" : ";", above,
-                        std::max(wanted, simgrid_names::least_latency) / route_latency(cost));
-  };
-  add(0, {});
-  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
-    const double top = *edge == last ? last + 1 : *std::next(edge);
-    add(*edge + simgrid_names::envelope.value, Bytes{(*edge + 1 + top) / 2});
-  }
-  return text;
 }
 
 /// One switch is a star. A fat tree is a star for each leaf, joined through a spine that holds the file server.
@@ -109,8 +78,9 @@ private:
     property("network/crosstraffic", 0);
     property("network/weight-S", 0);
     property("smpi/bw-factor", "0:1");
-    // SMPI has one table for all routes.
-    property("smpi/lat-factor", latency_factors(hosts.size() == 1 ? first.local_mpi : fabric_));
+    const MessageTables tables = message_tables(hosts.size() == 1 ? first.local_mpi : fabric_, first.local_mpi);
+    property("smpi/lat-factor", tables.latency_factors);
+    property("smpi/or", tables.receive_overheads);
     property("smpi/async-small-thresh", eager_limit.value);
     property("smpi/send-is-detached-thresh", eager_limit.value);
     property("smpi/coll-selector", "ompi");

@@ -101,9 +101,9 @@ std::vector<std::string> smpirun_words(const KernelCall& call, const std::string
   // reads the value of -tmpdir as an option too, so the value has to be one.
   std::vector<std::string> words{"smpirun", "-tmpdir", "-quiet", "-no-privatize", "--log=root.thres:error"};
   words.insert(words.end(), {"-platform", platform, "-hostfile", hosts, "-np", std::to_string(call.ranks)});
-  // CM02 is SMPI's network model without the XML's table of factors, which the hooks replace.
+  // The hooks replace the XML's two tables of message costs. CM02 is SMPI's network model without its table.
   for (const char* setting :
-       {"network/model:CM02", "smpi/simulate-computation:no", "smpi/wtime:0", "smpi/alltoall:ring",
+       {"network/model:CM02", "smpi/or:0:0:0", "smpi/simulate-computation:no", "smpi/wtime:0", "smpi/alltoall:ring",
         "smpi/alltoallv:ring", "contexts/stack-size:1024", "debug/verbose-exit:no"})
     words.push_back(fmt::format("--cfg={}", setting));
   // SimGrid searches all eager messages in flight for each that arrives. In a large all-to-all nearly every round

@@ -158,6 +158,15 @@ private slots:
     VERIFY_WITHIN(own_ping_pong(off_fabric, 5, {100'000}).at(0), 5 + 1'000.0, 0.01);
   }
 
+  void exported_nodes_keep_their_own_costs_for_eager_messages() {
+    const Cluster cluster = phoebe();
+    const std::vector<int> sizes{1, 128, 1'000, 4'096, 8'191};
+    const std::vector<double> own = own_ping_pong(cluster, 2, sizes);
+    const MessageCost& inside = cluster.group_of(*cluster.find_node("n1")).figures.local_mpi;
+    for (std::size_t i = 0; i < sizes.size(); ++i)
+      VERIFY_WITHIN(own.at(i), microseconds(inside.time(Bytes{1} * sizes[i])), 0.05);
+  }
+
   void odd_names_stay_text() {
     Cluster cluster = plain_cluster();
     cluster.nodes[0].name = "<a&b>'é:2";
