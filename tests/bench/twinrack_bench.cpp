@@ -86,6 +86,16 @@ void time_once(std::string_view name, std::string_view policy, Command options) 
   fmt::print("{:<34}{:<8}{:>9.3f}{:>9.3f}{:>9}\n", name, policy, cost.wall.value, cost.cpu.value, cost.peak_mb);
 }
 
+/// Arrays of a hundred tasks that share memory buses and storage, on a cluster that is about three quarters full.
+std::string contending_arrays(int arrays) {
+  std::string scene = "platform: phoebe\njobs:\n";
+  for (int i = 0; i < arrays; ++i) {
+    scene += fmt::format("- {{at: {}s, user: u{}, sbatch: --array=1-100 -c {} -t 60, work: {{cpu: {}s, stream: {}GB, read: {}MB, write: 50MB}}}}\n",
+        40 * i, i % 20, 2 << i % 4, 60 + i * 37 % 540, 50 + i * 101 % 850, 100 + i * 53 % 800);
+  }
+  return scene;
+}
+
 }  // namespace
 
 int main() try {
@@ -100,6 +110,11 @@ int main() try {
 
   fmt::print("\n{:<34}{:<8}{:>9}{:>9}{:>9}\n", "one run each", "policy", "wall s", "CPU s", "peak MB");
   time_once("the default scene", "slurm", {});
+  const test::Scratch scratch;
+  time_once("100,000 contending array tasks", "slurm", {scratch.write("arrays.yaml", contending_arrays(1'000))});
+  for (const char* policy : {"fcfs", "easy", "slurm"}) {
+    time_once("100,000 generated work jobs", policy, {"--set", "workload.jobs=100000", "--set", "workload.duration="});
+  }
   for (const char* log :
        {"LLNL-Atlas-2006-2.1-cln.swf.gz", "HPC2N-2002-2.2-cln.swf.gz", "CEA-Curie-2011-2.1-cln.swf.gz"}) {
     for (const char* policy : {"easy", "slurm"}) {

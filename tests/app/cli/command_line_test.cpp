@@ -138,7 +138,9 @@ private slots:
       QVERIFY(summary["waits_counted"] > 0);
       QCOMPARE(json_of({"inspect", file.stem()})["jobs"], summary["jobs_read"]);
       QCOMPARE(json_of({"inspect", "first"})["mean_wait_s"], summary["mean_wait_s"]);
-      QCOMPARE(twinrack({"run", file.stem(), "--out", "second"}).status, 0);
+      // Real cores never take the same time twice, so such a scene repeats only from its measurements.
+      QCOMPARE(twinrack({"run", summary["in_the_loop"].empty() ? file.stem() : "./first", "--out", "second"}).status,
+               0);
       QVERIFY2(files_in(scratch_->path("first")) == files_in(scratch_->path("second")), file.c_str());
       QCOMPARE(twinrack({"run", "first/scene.yaml", "--out", "first"}).status, 0);
       QVERIFY2(contents(scratch_->path("first/jobs.csv")) == contents(scratch_->path("second/jobs.csv")), file.c_str());
@@ -251,6 +253,29 @@ private slots:
     QCOMPARE(validation["jobs_not_compared"], 1);
     QCOMPARE(validation["classes"]["size"].size(), 2U);
     VERIFY_CONTAINS(twinrack({"validate", "--workload", "small.swf"}).out, "too few");
+  }
+
+  void explain_says_why_a_job_waited_and_who_slowed_it() {
+    json_of({"run", "backfill", "--out", "waits"});
+    VERIFY_CONTAINS(twinrack({"explain", "waits", "padded"}).out, "it might have delayed a job ahead of it");
+    const Json stretch = json_of({"explain", "waits", "4"})["attempts"][0]["stretches"][0];
+    QCOMPARE(stretch["reason"], "Priority");
+    QCOMPARE(stretch["causes"][0]["blocked_by"][0], "2");
+    QCOMPARE(twinrack({"explain", "waits", "99"}).status, 2);
+    QCOMPARE(twinrack({"explain", "small.swf", "1"}).status, 2);
+
+    json_of({"run", "neighbours", "--out", "shared"});
+    VERIFY_CONTAINS(twinrack({"explain", "shared", "left"}).out, "slowed by job 3 (right, carol)");
+  }
+
+  /// tests/data/runs holds a run of each format, as the release that brought that format wrote it.
+  void stored_runs_still_open_and_run() {
+    const fs::path stored = source_dir() / "tests/data/runs/format-1";
+    const Json saved = Json::parse(contents(stored / "summary.json"));
+    const Json opened = json_of({"inspect", stored});
+    for (const auto& [key, value] : saved.items()) QVERIFY2(key == "files" || opened[key] == value, key.c_str());
+    VERIFY_CONTAINS(twinrack({"explain", stored, "victim"}).out, "suspended");
+    QCOMPARE(json_of({"run", stored})["jobs_by_state"], saved["jobs_by_state"]);
   }
 
   void a_worker_sends_the_stream_that_a_folder_stores() {
