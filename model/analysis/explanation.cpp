@@ -98,8 +98,9 @@ Explanation explain(const Playback& playback, AttemptId attempt) {
   const std::vector<ProgramRecord>& programs = playback.run().history.programs;
   const auto found = std::ranges::find(programs, attempt, &ProgramRecord::attempt);
   const auto program = found == programs.end() ? std::nullopt : std::optional(*found);
+  std::string summary = summary_of(playback.attempt(attempt), stretches);
   return {.attempt = attempt,
-          .summary = summary_of(playback.attempt(attempt), stretches),
+          .summary = std::move(summary),
           .stretches = std::move(stretches),
           .priorities = playback.priorities_of(attempt),
           .course = course_of(playback, attempt, program),

@@ -130,6 +130,7 @@ private:
                 cpus + ", but " + layout_text(situation)};
       case Obstacle::Outage: {
         std::vector<std::string> names;
+        names.reserve(situation.out_of_service.size());
         for (const NodeId node : situation.out_of_service) names.push_back(run_.cluster.nodes[node].name);
         if (names.empty())
           return {"reservation", "for its reservation", {}, "its reservation had too few nodes for it"};

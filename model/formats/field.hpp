@@ -72,7 +72,7 @@ public:
   template <class Parse>
   auto parsed(Parse parse, std::string_view expected) const -> decltype(parse(std::string_view())) {
     if (!*this) return std::nullopt;
-    const auto value = is_scalar() ? parse(std::string_view(document_->scalar)) : std::nullopt;
+    auto value = is_scalar() ? parse(std::string_view(document_->scalar)) : std::nullopt;
     if (!value) fail_expecting(expected);
     return value;
   }

@@ -47,7 +47,7 @@ private:
 
   void start(Decision decision, Seconds now);
   void start_carried_over(Decision decision, const ApplicationClass& kind, Seconds now);
-  void describe(const Program& program, JobIndex job, Course& course);
+  void describe(const Program& program, JobIndex index, Course& course);
   void measure(const Program& program, Course& course, ProgramRecord& record);
   void begin_step(JobIndex job, Course& course, Seconds now);
   void interrupt(JobIndex job, Course& course, Seconds now);

@@ -19,7 +19,7 @@ namespace twinrack {
 namespace {
 
 constexpr std::size_t most_columns = 100;
-constexpr std::string_view remedy =
+constexpr std::string_view listing_remedy =
     "give the output of `sacctmgr dump`, `sacctmgr show qos -P` or `sacctmgr show assoc -P`";
 
 /// For a line like "User - 'alice':Fairshare=1".
@@ -145,7 +145,7 @@ Document row_record(const Header& header, std::string_view line, Location where)
   const std::vector<std::string> cells = cells_of(line, header.separator);
   if (cells.size() != header.columns.size()) {
     throw InputError(where, fmt::format("this row has {} but the header has {}; {}", counted(std::ssize(cells), "cell"),
-                                        header.columns.size(), remedy));
+                                        header.columns.size(), listing_remedy));
   }
   Document record = Document::map(where);
   record.key = header.kind == SacctmgrRecord::Qos ? trimmed(cells[header.name_column]) : cells[header.name_column];
@@ -176,7 +176,7 @@ bool is_sacctmgr_output(std::string_view text) {
 
 void for_each_sacctmgr_record(const TextFile& file, const std::function<void(SacctmgrRecord, const Document&)>& visit) {
   if (!is_sacctmgr_output(file.text))
-    throw InputError(file.at(), fmt::format("this holds no accounts or QOS; {}, with its header", remedy));
+    throw InputError(file.at(), fmt::format("this holds no accounts or QOS; {}, with its header", listing_remedy));
   const Symbol name = file.at().file;
   std::optional<Header> header;
   bool has_begun = false;

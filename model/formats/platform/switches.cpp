@@ -63,6 +63,7 @@ private:
       const auto found = index_.find(name);
       if (found == index_.end()) {
         std::vector<std::string_view> known;
+        known.reserve(index_.size());
         for (const auto& entry : index_) known.emplace_back(entry.first);
         field["switches"].fail(fmt::format("there is no switch '{}'; {}", name, suggestion(name, known)));
       }

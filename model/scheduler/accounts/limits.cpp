@@ -83,7 +83,8 @@ void LimitSet::count_running(std::span<const Share> shares, int sign) const {
     if (!usage->counts_nodes) continue;
     for (const Share& share : shares) {
       for (NodeId node = share.first_node; node < end_node(share); ++node) {
-        if ((usage->jobs_on_node[node] += sign) == 0) usage->jobs_on_node.erase(node);
+        const int jobs = usage->jobs_on_node[node] += sign;
+        if (jobs == 0) usage->jobs_on_node.erase(node);
       }
     }
   }

@@ -11,7 +11,7 @@ bool siblings_before(const Entry& a, const Entry& b) {
   return a.choice != b.choice ? a.choice < b.choice : a.has_no_siblings < b.has_no_siblings;
 }
 
-constexpr auto before = [](const Entry& a, const Entry& b) {
+constexpr auto comes_before = [](const Entry& a, const Entry& b) {
   return siblings_before(a, b) || (a.job < b.job && !siblings_before(b, a));
 };
 
@@ -20,13 +20,13 @@ constexpr auto before = [](const Entry& a, const Entry& b) {
 void Queue::insert(const Entry& entry) {
   if (entry.lane >= std::ssize(lane_sizes_)) lane_sizes_.resize(entry.lane + 1);
   ++lane_sizes_[entry.lane];
-  const bool is_last = empty() || before(entries_.back(), entry);
-  entries_.insert(is_last ? entries_.end() : std::lower_bound(begin(), entries_.end(), entry, before), entry);
+  const bool is_last = empty() || comes_before(entries_.back(), entry);
+  entries_.insert(is_last ? entries_.end() : std::lower_bound(begin(), entries_.end(), entry, comes_before), entry);
 }
 
 void Queue::erase(const Entry& entry) {
   --lane_sizes_[entry.lane];
-  const auto found = std::lower_bound(begin(), entries_.end(), entry, before);
+  const auto found = std::lower_bound(begin(), entries_.end(), entry, comes_before);
   if (entries_.end() - found <= found - begin() + 1) {
     entries_.erase(found);
     return;
@@ -46,8 +46,8 @@ std::size_t Queue::past_siblings(std::size_t index) const {
 }
 
 bool Queue::restore_order() {
-  if (std::is_sorted(begin(), entries_.end(), before)) return false;
-  std::sort(begin(), entries_.end(), before);
+  if (std::is_sorted(begin(), entries_.end(), comes_before)) return false;
+  std::sort(begin(), entries_.end(), comes_before);
   return true;
 }
 

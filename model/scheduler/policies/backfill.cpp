@@ -2,188 +2,40 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
-#include "model/scheduler/controller/starting.hpp"
+#include <boost/pending/disjoint_sets.hpp>
 
 namespace twinrack {
+namespace {
+
+/// For each partition, a number from 0 that it has in common with those that it shares nodes with.
+std::vector<std::size_t> find_regions(const Cluster& cluster) {
+  const std::size_t count = cluster.partitions.size();
+  boost::disjoint_sets_with_storage<> joined(count);
+  std::vector<std::size_t> first_holder(count == 1 ? 0 : cluster.nodes.size(), count);
+  for (std::size_t partition = 0; count > 1 && partition < count; ++partition) {
+    for (const NodeId node : cluster.partitions[partition].nodes) {
+      joined.union_set(partition, first_holder[node] = std::min(first_holder[node], partition));
+    }
+  }
+  std::map<std::size_t, std::size_t> numbers;
+  std::vector<std::size_t> regions(count);
+  for (std::size_t partition = 0; partition < count; ++partition) {
+    regions[partition] = numbers.try_emplace(joined.find_set(partition), numbers.size()).first->second;
+  }
+  return regions;
+}
+
+}  // namespace
 
 Backfill::Backfill(Controller& controller, bool exhaustive)
     : controller_(controller),
       settings_(controller.cluster.slurm.scheduler),
       exhaustive_(exhaustive),
       forecast_(controller),
-      no_nodes_(controller.cluster.nodes.size()) {}
-
-Seconds Backfill::rounded_down(Seconds moment) const {
-  return settings_.bf_resolution * std::floor(moment / settings_.bf_resolution);
-}
-
-Seconds Backfill::duration_of(const Entry& entry) const {
-  const Seconds time_min = controller_.jobs[entry.job].time_min;
-  return time_min.value > 0 ? std::min(time_min, entry.duration) : entry.duration;
-}
-
-Seconds Backfill::find_open_nodes(const Entry& entry, Seconds from, Seconds duration) {
-  const NodeSet& usable = controller_.usable_nodes(entry, {from, from + duration}, usable_);
-  nodes_ = usable;
-  Seconds later = never;
-  std::size_t step = promised_.index_at(from);
-  for (; step < promised_.size() && promised_[step].from <= from + duration; ++step) {
-    nodes_ -= promised_[step].value.nodes;
-    if (later == never && step + 1 < promised_.size() &&
-        usable.has_node_outside(promised_[step + 1].value.nodes, nodes_)) {
-      later = promised_[step + 1].from;
-    }
-  }
-  // Slurm also looks one step past the job's end.
-  if (later == never && step + 1 < promised_.size()) {
-    (planned_ = nodes_) -= promised_[step].value.nodes;
-    if (usable.has_node_outside(promised_[step + 1].value.nodes, planned_)) later = promised_[step + 1].from;
-  }
-  if (&usable == &usable_ && usable != entry.shape->nodes) {
-    later = std::min(later, controller_.availability.next_change(from));
-    // A node kept for one user opens when their jobs end.
-    if (entry.shape->exclusive_user || controller_.exclusive_users_running > 0) {
-      const auto next =
-          std::ranges::find_if(controller_.running, [&](const Running& job) { return job.expected_end > from; });
-      if (next != controller_.running.end()) later = std::min(later, next->expected_end);
-    }
-  }
-  return later;
-}
-
-Seconds Backfill::skip_full_steps(const Entry& entry, Seconds from, Seconds duration) {
-  const NodeSet& usable = controller_.usable_nodes(entry, {from, from + duration}, usable_);
-  const auto is_full = [&](std::size_t step) {
-    const Seconds end = step + 1 < promised_.size() ? promised_[step + 1].from : never;
-    return forecast_.free_cores_at(end) - promised_[step].value.cores < entry.shape->least_cores;
-  };
-  for (std::size_t first = promised_.index_at(from); from <= controller_.now + settings_.bf_window;) {
-    std::size_t next = std::min(promised_.index_at(from + duration) + 1, promised_.size() - 1);
-    while (next > first && !is_full(next - 1)) --next;
-    // Slurm tries only where promised nodes come free.
-    while (next > first && !usable.has_node_in_but_not(promised_[next - 1].value.nodes, promised_[next].value.nodes))
-      --next;
-    if (next == first) break;
-    from = promised_[first = next].from;
-  }
-  return from;
-}
-
-Backfill::Shortfalls& Backfill::shortfalls_of(const Entry& entry, Seconds duration, bool preempts) {
-  const std::pair preemptor = preempts ? std::pair(entry.shape->partition, entry.owner->member.qos) : std::pair(-1, -1);
-  for (Search& search : std::span(searches_).first(searches_in_use_)) {
-    if (search.duration == duration && search.preemptor == preemptor && *search.nodes == entry.shape->nodes)
-      return search.shortfalls;
-  }
-  if (searches_in_use_ == searches_.size()) searches_.emplace_back();
-  Search& search = searches_[searches_in_use_++];
-  search.nodes = &entry.shape->nodes;
-  search.duration = duration;
-  search.preemptor = preemptor;
-  search.shortfalls.clear();
-  return search.shortfalls;
-}
-
-/// Within a cycle promises only grow, so a try that lies within one that found too few cores finds no more.
-Seconds Backfill::skip_known_shortfalls(const Entry& entry, const Shortfalls& shortfalls, Seconds from,
-                                        Seconds duration) {
-  if (shortfalls.empty()) return from;
-  const NodeSet& usable = controller_.usable_nodes(entry, {from, from + duration}, usable_);
-  for (std::size_t step = promised_.index_at(from); from <= controller_.now + settings_.bf_window;
-       from = promised_[step].from) {
-    const auto after = shortfalls.upper_bound(from);
-    if (after == shortfalls.begin() || std::prev(after)->second.cores >= entry.shape->least_cores) break;
-    const Seconds until = std::prev(after)->second.until;
-    do {
-      if (++step == promised_.size() || promised_[step].from > until || promised_[step - 1].from > from + duration)
-        return from;
-    } while (!usable.has_node_in_but_not(promised_[step - 1].value.nodes, promised_[step].value.nodes));
-  }
-  return from;
-}
-
-void Backfill::promise(Interval during, bool counts_cores) {
-  planned_ = no_nodes_;
-  std::int64_t cores = 0;
-  for (const Share& share : placement_) {
-    planned_.insert(share.first_node, end_node(share));
-    if (counts_cores) cores += std::int64_t{share.cores} * share.node_count;
-  }
-  promised_.update(during.from, during.to, [&](Promised& promised, Seconds, Seconds) {
-    promised.nodes |= planned_;
-    promised.cores += cores;
-  });
-}
-
-bool Backfill::is_promised(const Placement& placement, Interval during) const {
-  for (std::size_t step = promised_.index_at(during.from); step < promised_.size() && promised_[step].from < during.to;
-       ++step) {
-    for (const Share& share : placement) {
-      if (promised_[step].value.nodes.any_in(share.first_node, end_node(share))) return true;
-    }
-  }
-  return false;
-}
-
-Backfill::Outcome Backfill::plan(const Entry& entry) {
-  const Seconds now = controller_.now;
-  const Seconds duration = duration_of(entry);
-  const Seconds old_enough = entry.accruing_since + settings_.bf_min_age_reserve;
-  if (now < old_enough) controller_.recheck_by(old_enough);
-  const bool now_only = now < old_enough || entry.priority < settings_.bf_min_prio_reserve ||
-                        controller_.directory.qos()[entry.owner->member.qos].no_reserve;
-  ++tested_;
-
-  if (const std::size_t beyond = promised_.index_at(now + duration) + 1; beyond < promised_.size()) {
-    controller_.recheck_by(promised_[beyond].from - duration);
-  }
-  const bool preempts = may_preempt(controller_, entry);
-  const bool may_skip = !exhaustive_ && !now_only && entry.reservation < 0 &&
-                        controller_.availability.next_change(now) == never && !entry.shape->exclusive_user &&
-                        controller_.exclusive_users_running == 0;
-  Shortfalls* const shortfalls = may_skip ? &shortfalls_of(entry, duration, preempts) : nullptr;
-
-  Seconds from = now;
-  while (from <= now + settings_.bf_window) {
-    if (may_skip) {
-      const Seconds hopeless_until =
-          skip_known_shortfalls(entry, *shortfalls, preempts ? from : skip_full_steps(entry, from, duration), duration);
-      if (std::exchange(from, hopeless_until) != hopeless_until) continue;
-    }
-    const Seconds later = find_open_nodes(entry, from, duration);
-    Seconds start = std::max(from, forecast_.earliest(entry, nodes_, now_only ? now : later, placement_));
-    if (may_skip && start == never) (*shortfalls)[from] = {later, forecast_.most_cores_seen()};
-    if (start == now) {
-      // Slurm 22.05 leaves a job with --time-min at that minimum, although its manual says that the limit grows.
-      Entry started = entry;
-      if (duration < entry.duration) started.time_limit = duration;
-      Placement placement;
-      const StartResult result = try_start(controller_, started, nodes_, StartedBy::Backfill, placement);
-      forecast_.reset();
-      if (result.left_queue) return Outcome::Started;
-      if (result.limit != nullptr) return Outcome::Skipped;
-      start = now + Seconds{1};
-      controller_.recheck_by(now);
-    }
-    if (now_only) return Outcome::Skipped;
-    if (start > later || start > now + settings_.bf_window) {
-      from = std::min(start, later);
-      continue;
-    }
-    const Interval during{rounded_down(start), rounded_down(start + std::max(duration, settings_.bf_resolution))};
-    if (start > from && is_promised(placement_, during)) {
-      from = start;
-      continue;
-    }
-    promise(during, !preempts);
-    return Outcome::Planned;
-  }
-  controller_.recheck_by(from - settings_.bf_window);
-  return Outcome::Skipped;
-}
+      region_by_partition_(find_regions(controller.cluster)),
+      regions_(std::ranges::max(region_by_partition_) + 1, {BackfillPlan(controller, forecast_, exhaustive)}) {}
 
 bool Backfill::within_caps(const Entry& entry) {
   const std::size_t user = entry.owner->user.hash();
@@ -203,51 +55,70 @@ bool Backfill::within_caps(const Entry& entry) {
   return true;
 }
 
-/// Within a cycle, and as time passes, the open nodes only shrink: once this is false it stays so.
-bool Backfill::might_start(const Entry& entry) {
-  const Books& books = forecast_.within_reach(entry);
-  if (books.free_cores() < entry.shape->least_cores) return false;
-  const Seconds recheck_at = controller_.recheck_at;
-  find_open_nodes(entry, controller_.now, duration_of(entry));
-  controller_.recheck_at = recheck_at;
-  return controller_.selector.adds_up(*entry.shape, books, nodes_) &&
-         entry.owner->limits.blocking(entry.shape->least, duration_of(entry)) == nullptr;
+bool Backfill::find_hopeful() {
+  const Queue& queue = controller_.queue;
+  for (Region& region : regions_) {
+    region.plan.clear();
+    region.hopeful.clear();
+  }
+  std::size_t most_tested = 0;
+  std::size_t up_to_last_hope = 0;
+  const bool counts_all = settings_.bf_max_job_user == no_limit && settings_.bf_max_job_part == no_limit &&
+                          settings_.bf_max_job_user_part == no_limit && settings_.bf_max_job_assoc == no_limit;
+  // Counting from the end, a place stays the same when jobs before it start. An array is marked by its last task.
+  for (std::size_t index = 0, next = 0; index < queue.size(); index = next) {
+    next = queue.past_siblings(index);
+    Region& region = region_of(queue[index]);
+    const bool is_hopeful = exhaustive_ || region.plan.might_start(queue[index]);
+    if (is_hopeful) region.hopeful.push_back(queue.size() - next + 1);
+    most_tested +=
+        is_hopeful ? next - index : std::min<std::size_t>(next - index, std::max(1, settings_.bf_max_job_array_resv));
+    if (is_hopeful) up_to_last_hope = most_tested;
+  }
+  // A preemption gives hope to all that follow it.
+  if (controller_.cluster.slurm.preempt_type != PreemptType::None) up_to_last_hope = most_tested;
+  return std::cmp_greater_equal(up_to_last_hope, settings_.bf_max_job_test) || !counts_all;
+}
+
+bool Backfill::has_hope(const Region& region, std::size_t index) const {
+  return !region.hopeful.empty() && controller_.queue.size() - index >= region.hopeful.back();
 }
 
 bool Backfill::run() {
+  using Outcome = BackfillPlan::Outcome;
   const Queue& queue = controller_.queue;
-  promised_.clear();
-  promised_.append(rounded_down(controller_.now), {no_nodes_});
   forecast_.reset();
-  tested_ = 0;
   tested_by_.clear();
-  searches_in_use_ = 0;
-  hopeful_.clear();
-  // Counting from the end, a place stays the same when jobs before it start. An array is marked by its last task.
-  for (std::size_t index = 0; index < queue.size(); index = queue.past_siblings(index)) {
-    if (exhaustive_ || might_start(queue[index])) hopeful_.push_back(queue.size() - queue.past_siblings(index) + 1);
-  }
-  if (hopeful_.empty()) return false;
+  // Jobs in one region can then keep backfill from reaching those in another.
+  const bool plans_everywhere = find_hopeful();
+  const auto any_hope = [&](std::size_t index) {
+    return std::ranges::any_of(regions_, [&](const Region& region) { return has_hope(region, index); });
+  };
+  if (!any_hope(0)) return false;
 
+  int tested = 0;
   int started = 0;
   int planned_siblings = 0;
-  const auto has_hope = [&](std::size_t index) { return !hopeful_.empty() && queue.size() - index >= hopeful_.back(); };
-  for (std::size_t index = 0; has_hope(index);) {
-    if (tested_ >= settings_.bf_max_job_test || started >= settings_.bf_max_job_start) break;
+  for (std::size_t index = 0; any_hope(index);) {
+    if (tested >= settings_.bf_max_job_test || started >= settings_.bf_max_job_start) break;
     const Entry entry = queue[index];
     if (!controller_.is_live(entry)) {
       ++index;
       continue;
     }
+    Region& region = region_of(entry);
     const bool considered =
-        entry.owner->limits.blocking(entry.shape->least, duration_of(entry)) == nullptr && within_caps(entry);
-    const Outcome outcome = considered ? plan(entry) : Outcome::Skipped;
+        (plans_everywhere || has_hope(region, index)) &&
+        entry.owner->limits.blocking(entry.shape->least, region.plan.duration_of(entry)) == nullptr &&
+        within_caps(entry);
+    tested += considered ? 1 : 0;
+    const Outcome outcome = considered ? region.plan.plan(entry) : Outcome::Skipped;
     if (outcome == Outcome::Started) {
       ++started;
       // Preemption can free more than the job takes.
       if (controller_.changed) {
-        hopeful_.assign(1, 1);
-        searches_in_use_ = 0;
+        region.hopeful.assign(1, 1);
+        region.plan.forget_failures();
       }
       continue;
     }
@@ -255,13 +126,13 @@ bool Backfill::run() {
     index =
         outcome == Outcome::Planned && ++planned_siblings < settings_.bf_max_job_array_resv ? index + 1 : past_siblings;
     if (index == past_siblings) planned_siblings = 0;
-    while (outcome == Outcome::Planned && !exhaustive_ && !controller_.changed && has_hope(index) &&
-           !might_start(queue[queue.size() - hopeful_.back()])) {
-      hopeful_.pop_back();
+    while (outcome == Outcome::Planned && !exhaustive_ && !controller_.changed && has_hope(region, index) &&
+           !region.plan.might_start(queue[queue.size() - region.hopeful.back()])) {
+      region.hopeful.pop_back();
     }
   }
 
-  if (promised_.size() > 1) controller_.recheck_by(promised_[1].from);
+  for (const Region& region : regions_) controller_.recheck_by(region.plan.first_change());
   if (!controller_.running.empty()) controller_.recheck_by(controller_.running[0].expected_end - Seconds{1});
   return started > 0;
 }

@@ -171,7 +171,7 @@ private slots:
     VERIFY_CONTAINS(contents(scratch_->path("out/jobs.csv")), ",'=1+1,");
     const Json summary = json_of({"run", "big.yaml"});
     QVERIFY(summary["mean_wait_s"].is_null() && summary["cpu_utilisation"].is_null());
-    QVERIFY(summary["rejection_reasons"][0]["reason"] != "");
+    VERIFY_CONTAINS(summary["rejection_reasons"][0]["reason"].get<std::string>(), "1 TB");
   }
 
   void bad_input_and_usage_end_with_status_2_and_the_cause() {
