@@ -53,8 +53,11 @@ NodeOffer offer_on(const Shape& shape, const NodeGroup& group, const Vacancy& va
     if (shape.task_gpus > 0) cpus = at_most(cpus, std::int64_t{gpus / shape.task_gpus} * shape.cpus_per_task);
   }
   if (cpus < shape.node_min_cpus) return {};
-  if (shape.tasks_per_node > 0) return {shape.node_min_cpus, gpus, size};
+  // For a job with GPUs, Slurm compares nodes only by the CPUs that its tasks could fill.
+  const bool has_gpus = !shape.gpu_masks.empty();
+  if (shape.tasks_per_node > 0) return {shape.node_min_cpus, gpus, has_gpus ? shape.node_min_cpus : size};
   if (shape.cpus_per_task > 1) cpus = std::max(cpus - cpus % shape.cpus_per_task, shape.node_min_cpus);
+  if (has_gpus) return {cpus, gpus, shape.one_node_of_tasks ? shape.node_min_cpus : cpus};
   return {cpus, gpus, shape.memory_per == MemoryPer::Cpu ? cpus : size};
 }
 

@@ -32,6 +32,7 @@ struct Shape {
   int job_gpus = 0, node_gpus = 0, task_gpus = 0, cpus_per_gpu = 0;
   std::vector<std::uint64_t> gpu_masks;  ///< By node group: the GPUs of the right type. Empty for a job without GPUs.
 
+  bool one_node_of_tasks = false;  ///< It states its tasks, and all must be on one node.
   bool whole_nodes = false, exclusive_user = false, contiguous = false, spread = false;
 
   NodeSet nodes;

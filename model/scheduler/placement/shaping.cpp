@@ -162,6 +162,7 @@ private:
     shape_.node_min_cpus = std::max(request_.min_cpus_per_node, clamped(node_tasks * shape_.cpus_per_task));
     if (shape_.max_nodes == 1) shape_.node_min_cpus = std::max(shape_.node_min_cpus, clamped(shape_.min_cpus));
 
+    shape_.one_node_of_tasks = tasks > 0 && shape_.max_nodes == 1;
     if (request_.threads_per_core > 0) shape_.usable_threads = shape_.charged_threads = request_.threads_per_core;
     const std::int64_t core_tasks =
         request_.tasks_per_core > 0 ? request_.tasks_per_core : int{cluster_.slurm.one_task_per_core};

@@ -155,6 +155,7 @@ private:
 std::string find_over_allocation(const Run& run) {
   const History& history = run.history;
   std::vector<Seconds> moments;
+  moments.reserve(history.attempts.size() + history.interruptions.size());
   for (const Attempt& attempt : history.attempts) moments.push_back(attempt.start);
   for (const Interruption& interruption : history.interruptions) moments.push_back(interruption.when.to);
   for (const Seconds moment : moments) {

@@ -38,13 +38,14 @@ std::string in_quotes(const std::string& text) {
   return "'" + QString::fromStdString(text).replace("'", "''").toStdString() + "'";
 }
 
-Run play_scenario(const fs::path& folder) {
+/// `delay` moves every submission, and so changes where in the minute the periodic passes fall for them.
+Run play_scenario(const fs::path& folder, int delay = 0) {
   std::string yaml = "platform: " + in_quotes(folder / "slurm.conf") + "\n";
   if (fs::exists(folder / "sacctmgr.txt")) yaml += "accounts: " + in_quotes(folder / "sacctmgr.txt") + "\n";
   yaml += "jobs:\n";
   for (const Row& job : read_table(folder / "jobs.tsv")) {
     yaml += fmt::format("- {{name: {}, at: {}s, user: {}, runs: {}s, exit: {}, sbatch: {}}}\n", job.at("name"),
-                        job.at("submit_s"), job.at("user"), job.at("runtime_s"), job.at("exit_code"),
+                        std::stoi(job.at("submit_s")) + delay, job.at("user"), job.at("runtime_s"), job.at("exit_code"),
                         in_quotes(job.at("sbatch_args")));
   }
   if (fs::exists(folder / "events.tsv")) yaml += "events:\n";
@@ -248,6 +249,27 @@ private slots:
     }
     qInfo("mean wait %.1f s, against %.1f s recorded", mean_wait(run), recorded);
     QVERIFY(std::abs(mean_wait(run) / recorded - 1) <= tolerance);
+  }
+
+  /// These two depend so much on the second at which the periodic passes fall that one run says little.
+  void sensitive_scenarios_lie_within_the_spread() {
+    for (const char* name : {"random-backfill-2", "random-fairshare-2"}) {
+      const fs::path folder = recordings() / "scenarios" / name;
+      std::vector<double> waits;
+      for (int delay = 0; delay < 300; delay += 7) waits.push_back(mean_wait(play_scenario(folder, delay)));
+      const std::vector<fs::path> files = files_in(folder, "observed");
+      double recorded = 0;
+      for (const fs::path& file : files) recorded += mean_wait(read_table(file)) / static_cast<double>(files.size());
+      const auto [least, most] = std::ranges::minmax(waits);
+      qInfo("%s: mean wait %.0f s, and %.0f to %.0f s with delays, against %.0f s recorded", name, waits.front(), least, most, recorded);
+      QVERIFY(least < recorded && recorded < most);
+    }
+  }
+
+  /// Both nodes have its 4 GPUs free, gpu1 with 40 CPUs and gpu2 with 32. A job without GPUs would take the fuller.
+  void a_gpu_job_compares_nodes_by_the_tasks_that_fit() {
+    const Run run = play_scenario(recordings() / "scenarios/random-backfill-2");
+    QCOMPARE(nodes_of(run, attempt_named(run, "j037")), "gpu1");
   }
 
   /// The log lacks the jobs' constraints, which are in a table beside it.
