@@ -186,7 +186,7 @@ jobs: [{sbatch: "--gres=mps:50", runs: 1s}, {sbatch: "--gres=fpga:1", runs: 1s}]
     here.write("backfill/scene.yaml", "title: an earlier run");
     QCOMPARE(load_scene({.scene = "backfill"}).title, "Backfill on four nodes");
     QCOMPARE(load_scene({.scene = "./backfill"}).title, "an earlier run");
-    VERIFY_CONTAINS(test::error_of([] { load_scene({.scene = "nosuch"}); }), "maintenance, phoebe-week");
+    VERIFY_CONTAINS(test::error_of([] { load_scene({.scene = "nosuch"}); }), "neighbours, phoebe-week");
 
     here.write("phoebe", "name: mine\nnodes: {x: {count: 3, cores: 4, memory: 8GB}}");
     const Scene scene = load_scene({.platform = "phoebe"});
