@@ -11,3 +11,5 @@ target_link_options(twinrack_smpi_kernel PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(twinrack_smpi_kernel PROPERTIES
   PREFIX "" OUTPUT_NAME kernel-smpi LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinrack
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# With entries of their own in compile_commands.json, clang-tidy finds SMPI's headers for them.
+set_source_files_properties(smpi_hooks.cpp smpi_collectives.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
