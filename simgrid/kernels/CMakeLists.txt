@@ -12,3 +12,5 @@ add_executable(twinrack_kernel ${sources} native_hooks.cpp)
 target_link_libraries(twinrack_kernel PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX PkgConfig::OpenBLAS PkgConfig::hwloc)
 set_target_properties(twinrack_kernel PROPERTIES
   OUTPUT_NAME kernel RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinrack UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Its entry in compile_commands.json shows clang-tidy where MPI's headers are, for the whole folder.
+set_source_files_properties(native_hooks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
