@@ -18,7 +18,7 @@
 namespace twinrack {
 namespace {
 
-/// "a.b.c" as "a.b" and "c": the names of groups and partitions may hold dots, but their keys do not.
+/// "a.b.c" as "a.b" and "c".
 std::pair<std::string_view, std::string_view> split_last(std::string_view path) {
   const std::size_t dot = path.rfind('.');
   if (dot == std::string_view::npos) return {path, {}};
@@ -32,6 +32,15 @@ std::pair<std::string_view, std::string_view> split_last(std::string_view path) 
   for (const Document& entry : section.children) known.emplace_back(entry.key);
   throw InputError(where, fmt::format("there is no {} '{}'; {} (to add one: --set '{}.{}={}')", kind, name,
                                       suggestion(name, known), section.key, name, example));
+}
+
+/// A map changes the figures that it names. Were it to replace the old one, the rest would become assumed ones unseen.
+void set_figures(Document& root, std::string_view path, const Document& value) {
+  if (value.kind != Document::Kind::Map || value.children.empty()) {
+    set_at_path(root, path, value);
+    return;
+  }
+  for (const Document& entry : value.children) set_figures(root, fmt::format("{}.{}", path, entry.key), entry);
 }
 
 /// Slurm takes a rule per node over one per CPU, so the rule that was there has to go.
@@ -123,7 +132,7 @@ void set_group_value(Document& platform, std::string_view name, std::string_view
       group.set(key, Document::of(with_gpu_types(group, *field.integer(0, max_gpus_per_node)), value.where));
     } else {
       if (is_one_of(key, "names")) group.erase("count");
-      group.set(key, value);
+      set_figures(group, key, value);
     }
   }
 }
@@ -169,12 +178,20 @@ void set_slurm_value(Document& slurm, std::string_view key, const Document& valu
   set_at_path(slurm, key, value);
 }
 
+/// "NAME.KEY" as its two parts. Either may hold dots, as in "rack.1.power.idle", so the longest known name is taken.
+std::pair<std::string_view, std::string_view> split_after_name(const Document& section, std::string_view path) {
+  for (auto parts = split_last(path); !parts.second.empty(); parts = split_last(parts.first)) {
+    if (!groups_called(section, parts.first).empty()) return {parts.first, path.substr(parts.first.size() + 1)};
+  }
+  return split_last(path);
+}
+
 /// Sets "NAME.KEY" in a section of named maps. "NAME" with a map sets each of its keys, or adds it if it is new.
 template <class SetOne>
 void set_in_named(Document& platform, std::string_view section, std::string_view path, const Document& value,
                   SetOne set_one) {
   const bool exists = !groups_called(platform.section(section), path).empty();
-  const auto [name, key] = split_last(path);
+  const auto [name, key] = split_after_name(platform.section(section), path);
   if (exists && value.kind == Document::Kind::Map) {
     for (const Document& entry : value.children) set_one(platform, path, entry.key, entry);
   } else if (!exists && !key.empty()) {
@@ -198,6 +215,10 @@ void set_platform_value(Document& platform, std::string_view key, std::string_vi
     throw InputError(parsed.where, fmt::format("unknown key '{}'; {}", section, suggestion(section, platform_keys)));
   }
 
+  if (is_one_of(section, "defaults login network storage")) {
+    set_figures(platform, key, parsed);
+    return;
+  }
   if (path.empty() || !is_one_of(section, "nodes partitions qos slurm")) {
     set_at_path(platform, key, parsed);
     return;

@@ -122,6 +122,17 @@ private slots:
     QCOMPARE(Platform(listed, {"nodes.n.count=3"}).nodes_of("b"), "n3");
   }
 
+  void sets_one_figure_inside_a_group() {
+    const Platform changed(phoebe(), {"nodes.n.power.idle=77W", "nodes.n.kernel_speeds.sort=3GFlops"});
+    const NodeFigures& figures = changed.node("n1").figures;
+    QCOMPARE(figures.power->idle.value, 77.0);
+    QCOMPARE(figures.power->busy.value, 464.0);
+    QCOMPARE(Platform(phoebe(), {"nodes.n.power={idle: 77W}"}).node("n1").figures.power->busy.value, 464.0);
+    QCOMPARE(Platform(phoebe(), {"nodes.n={power: {busy: 500W}}"}).node("n1").figures.power->idle.value, 191.0);
+    QCOMPARE(figures.kernel_speeds.at("sort").value, 3e9);
+    VERIFY_CONTAINS(fault_in(phoebe(), {"nodes.n.power.idel=77W"}), "idle");
+  }
+
   void partitions_follow_an_edited_count() {
     for (const auto& [count, nodes] : {std::pair{"24", "n[4-24]"}, std::pair{"2", ""}, std::pair{"0", ""}}) {
       TextFile file = phoebe();
