@@ -62,7 +62,7 @@ std::string runtime_text(const Run& run, const std::vector<RuntimePart>& parts) 
   std::string text = parts.empty() ? "" : "\nIts runtime\n";
   for (const RuntimePart& part : parts) {
     std::string line = fmt::format("{} ({})", format_duration(part.time), percent(part.time / total));
-    if (!part.slowed_by.empty()) {
+    if (!part.slowed_by.empty() && format_duration(part.alone) != format_duration(part.time)) {
       line += fmt::format(", against {} alone: slowed by {}", format_duration(part.alone),
                           some_jobs_text(run, part.slowed_by));
     }
@@ -81,9 +81,10 @@ std::string explanation_text(const Run& run, const Explanation& explanation) {
   std::string_view label = "Priority";
   for (const PrioritySample& sample : explanation.priorities)
     text += labelled(std::exchange(label, ""), priority_text(run, sample));
-  if (explanation.priorities.empty() && !explanation.stretches.empty() && job.eligible != never) {
-    text += labelled(label, run.policy == Policy::Slurm ? "no priority weight is set, so jobs go in order of submission"
-                                                        : "in order of submission");
+  if (explanation.priorities.empty() && job.eligible < pending_interval(job).to) {
+    text += labelled(label, run.policy == Policy::Slurm
+                                ? "no weight is set, so jobs of one PriorityTier go in order of submission"
+                                : "in order of submission");
   }
   text += labelled("In short", explanation.summary) + stretches_text(run, explanation.stretches);
   if (!explanation.course.empty()) text += '\n';

@@ -155,8 +155,11 @@ std::string dates_text(const Calendar& calendar, Interval dates) {
 }
 
 std::string period_text(const Run& run, Period period) {
-  return dates_text(run.calendar, {period.from, period.to}) +
-         (period.steady ? ", without warm-up and final drain" : ", the whole run");
+  const std::string dates = dates_text(run.calendar, {period.from, period.to});
+  if (!period.steady) return dates + ", the whole run";
+  const bool warms_up =
+      std::ranges::any_of(run.history.attempts, [&](const Attempt& job) { return job.submit < period.from; });
+  return dates + (warms_up ? ", without warm-up and final drain" : ", without the final drain");
 }
 
 std::string heading(const Run& run) {

@@ -36,18 +36,27 @@ Interval recorded_stay(const Attempt& job) {
   return {job.recorded_start, job.recorded_end != never ? job.recorded_end : job.recorded_start + job.end - job.start};
 }
 
+/// A replay copies holds and dependencies from the log, so only the time after them puts the model to the test.
+Seconds time_queued(const Attempt& job, Seconds start) {
+  return std::max(Seconds{}, start - (job.eligible == never ? job.submit : job.eligible));
+}
+
 Agreement::Side measure(const Jobs& jobs, Interval (*stay_of)(const Attempt&), Period period, Tres capacity) {
   std::vector<Seconds> waits;
+  std::vector<Seconds> queued;
   Seconds cpu_time;
   Seconds gpu_time;
   for (const Attempt* job : jobs) {
     const Interval stay = stay_of(*job);
-    if (period.counts_wait_of(*job)) waits.push_back(stay.from - job->submit);
+    if (period.counts_wait_of(*job)) {
+      waits.push_back(stay.from - job->submit);
+      queued.push_back(time_queued(*job, stay.from));
+    }
     cpu_time += period.overlap(stay) * static_cast<double>(job->tres.cpus);
     gpu_time += period.overlap(stay) * static_cast<double>(job->tres.gpus);
   }
   if (jobs.empty()) return {};
-  return {statistics_of(std::move(waits)),
+  return {statistics_of(std::move(waits)), statistics_of(std::move(queued)),
           fraction(cpu_time.value, period.length().value * static_cast<double>(capacity.cpus)),
           fraction(gpu_time.value, period.length().value * static_cast<double>(capacity.gpus))};
 }
@@ -58,7 +67,8 @@ Agreement compare(std::string_view name, const Jobs& jobs, Period period, Tres c
   for (const Attempt* job : jobs) {
     if (!period.counts_wait_of(*job)) continue;
     errors.push_back(distance(job->start, job->recorded_start));
-    on_target += is_near(job->start - job->submit, job->recorded_start - job->submit, on_target_fraction) ? 1 : 0;
+    on_target +=
+        is_near(time_queued(*job, job->start), time_queued(*job, job->recorded_start), on_target_fraction) ? 1 : 0;
   }
   const std::int64_t count = std::ssize(errors);
   return {.name = std::string(name),
@@ -92,7 +102,10 @@ Jobs started_in_both(const Run& run, Period period, NotCompared& not_compared) {
 std::string mean_waits_in_words(const Agreement& overall) {
   const std::string simulated = format_duration(overall.simulated.wait->mean);
   const std::string recorded = format_duration(overall.recorded.wait->mean);
-  return fmt::format("The mean wait is {} simulated and {} recorded.", simulated, recorded);
+  std::string text = fmt::format("The mean wait is {} simulated and {} recorded.", simulated, recorded);
+  if (overall.recorded.wait->mean - overall.recorded.queued->mean < on_target_time) return text;
+  return fmt::format("{} Without the holds that are copied from the log, it is {} and {}.", text,
+                     format_duration(overall.simulated.queued->mean), format_duration(overall.recorded.queued->mean));
 }
 
 void judge(Validation& validation) {
@@ -105,7 +118,7 @@ void judge(Validation& validation) {
     return;
   }
   const auto agrees = [&](Seconds Statistics::*figure, double error) {
-    return is_near((*overall.simulated.wait).*figure, (*overall.recorded.wait).*figure, error);
+    return is_near((*overall.simulated.queued).*figure, (*overall.recorded.queued).*figure, error);
   };
   const auto missing = static_cast<double>(validation.not_compared.not_started);
   std::string advice;

@@ -21,6 +21,7 @@ inline constexpr double on_target_fraction = 0.1;
 struct Agreement {
   struct Side {
     std::optional<Statistics> wait;
+    std::optional<Statistics> queued;  ///< The part of the wait after the job became eligible.
     /// What these jobs held, as fractions of the whole cluster over the period.
     std::optional<double> cpu_utilisation, gpu_utilisation;
   };

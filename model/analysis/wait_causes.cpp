@@ -1,6 +1,7 @@
 #include "model/analysis/wait_causes.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -25,6 +26,58 @@ std::string were_free(std::int64_t count, std::string_view noun) {
                     : fmt::format("{} {} free", counted(count, noun), count == 1 ? "was" : "were");
 }
 
+/// The kind and headline of a reason that is not about room.
+Cause cause_named_by(Reason reason) {
+  switch (reason) {
+    case Reason::Limit: return {"limit", "because of a limit of its user, account or QOS"};
+    case Reason::JobArrayTaskLimit: return {"limit", "for other tasks of its array"};
+    case Reason::Reservation: return {"reservation", "for its reservation"};
+    case Reason::Dependency:
+    case Reason::DependencyNeverSatisfied: return {"dependency", "for a job that it depends on"};
+    case Reason::BeginTime: return {"rule", "for its earliest start"};
+    case Reason::JobHeldUser:
+    case Reason::JobHeldAdmin: return {"rule", "because of a hold"};
+    case Reason::CancelledInLog: return {"rule", "as the log records"};
+    case Reason::None: return {"cycle", "for the scheduler's next pass"};
+    default: return {"rule", "because of its partition's rules"};
+  }
+}
+
+/// The scheduler queues only as many tasks of an array as its throttle lets run. While one of those cannot start, the
+/// array is below its throttle, and Slurm gives the whole array that task's reason. This appends such reasons.
+void add_throttled_waits(const Playback& playback, const Wait& throttled, Seconds until, std::vector<Wait>& waits) {
+  // Bounds the work for an array of many short tasks: shorter spells count towards the throttle.
+  constexpr double most_spells = 200;
+  const Seconds shortest = (std::min(until, playback.run().end) - throttled.at) / most_spells;
+  const std::vector<Attempt>& attempts = playback.run().history.attempts;
+  std::vector<AttemptId> tasks;
+  for (AttemptId id = 0; id < std::ssize(attempts); ++id) {
+    if (attempts[id].id.number == attempts[throttled.attempt].id.number && attempts[id].eligible < until)
+      tasks.push_back(id);
+  }
+  std::ranges::stable_sort(tasks, {}, [&](AttemptId id) { return attempts[id].eligible; });
+
+  const auto add = [&](Wait wait, Seconds at) {
+    wait.at = at;
+    if (!waits.empty() && waits.back().at == at) waits.pop_back();
+    if (waits.empty() || waits.back().code != wait.code) waits.push_back(wait);
+  };
+  add(throttled, throttled.at);
+  Seconds covered = throttled.at;
+  for (const AttemptId task : tasks) {
+    const Interval queued{std::max(covered, attempts[task].eligible),
+                          std::min(until, pending_interval(attempts[task]).to)};
+    if (queued.to - queued.from <= shortest) continue;
+    add(playback.wait_at(task, queued.from), queued.from);
+    for (const Wait& wait : playback.waits_of(task)) {
+      if (queued.contains(wait.at)) add(wait, wait.at);
+    }
+    covered = queued.to;
+    if (covered == until) return;
+    add(throttled, covered);
+  }
+}
+
 class CauseFinder {
 public:
   CauseFinder(const Playback& playback, AttemptId attempt)
@@ -47,21 +100,52 @@ public:
       cause.duration = time.first;
     }
     std::ranges::stable_sort(found, std::greater(), &Cause::duration);
+    if (!found.empty()) name_overtakers(when, found.front());
     return found;
   }
 
 private:
+  /// Backfill is left out, as it may delay no job that it has planned for.
+  void name_overtakers(Interval when, Cause& cause) const {
+    const auto tier_of = [&](const Attempt& job) {
+      const Partition* const partition = run_.cluster.find_partition(job.partition);
+      return partition == nullptr ? 0 : partition->priority_tier;
+    };
+    const auto suits = [&](const Share& share) {
+      bool found = false;
+      obstacles_->shape().nodes.for_each_run(share.first_node, end_node(share), [&](NodeId, NodeId) { found = true; });
+      return found;
+    };
+    std::vector<AttemptId> later;
+    bool all_by_tier = true;
+    for (const Playback::Event& start : playback_.starts(when)) {
+      const Attempt& other = playback_.attempt(start.attempt);
+      if (start.at >= when.to || other.submit <= job_.submit || other.started_by != StartedBy::MainPass ||
+          std::ranges::none_of(run_.history.shares_of(other), suits))
+        continue;
+      later.push_back(start.attempt);
+      all_by_tier = all_by_tier && tier_of(other) > tier_of(job_);
+    }
+    if (later.empty()) return;
+    std::ranges::stable_sort(later, std::greater(), [&](AttemptId id) {
+      const Attempt& other = playback_.attempt(id);
+      return (std::min(other.end, when.to) - other.start) * static_cast<double>(other.tres.cpus);
+    });
+    cause.text += fmt::format(" It was overtaken by {}, submitted later{}.", some_jobs_text(run_, later),
+                              all_by_tier ? " to a partition of a higher PriorityTier" : "");
+    const std::set<AttemptId> named(cause.blockers.begin(), cause.blockers.end());
+    std::ranges::copy_if(later, std::back_inserter(cause.blockers), [&](AttemptId id) { return !named.contains(id); });
+  }
+
   Cause as_recorded(const Wait& wait, Interval when) const {
-    Cause cause{"rule", "because of a hold, a begin time or its partition's rules", when.to - when.from};
+    Cause cause = cause_named_by(wait.reason);
+    cause.duration = when.to - when.from;
     std::string text(meaning(wait.reason));
     text[0] = static_cast<char>(std::toupper(text[0]));
     if (!wait.detail.empty()) text += ": " + one_line(wait.detail.str());
-    if (wait.reason == Reason::Limit)
-      cause = {"limit", "because of a limit of its user, account or QOS", cause.duration};
-    if (wait.reason == Reason::JobArrayTaskLimit) cause = {"limit", "for other tasks of its array", cause.duration};
-    if (wait.reason == Reason::Reservation) cause = {"reservation", "for its reservation", cause.duration};
-    if (wait.reason == Reason::Dependency || wait.reason == Reason::DependencyNeverSatisfied) {
-      cause = {"dependency", "for a job that it depends on", cause.duration};
+    const Partition* const partition = run_.cluster.find_partition(job_.partition);
+    if (wait.reason == Reason::PartitionTimeLimit && partition != nullptr && partition->max_time < job_.time_limit) {
+      text += fmt::format(": {} against {}", format_duration(job_.time_limit), format_duration(partition->max_time));
     }
     if (wait.reason == Reason::BeginTime && job_.number > 1) {
       return {"rule", "because it had just been requeued", cause.duration,
@@ -137,8 +221,8 @@ private:
         return {"outage",
                 "for nodes that were down or drained",
                 {},
-                fmt::format("it could not do without {}, which {} down or drained", one_line(compress_hostlist(names)),
-                            names.size() == 1 ? "was" : "were")};
+                fmt::format("it had too few nodes without {}, which {} down or drained",
+                            one_line(compress_hostlist(names)), names.size() == 1 ? "was" : "were")};
       }
       case Obstacle::Reserved: {
         const Reservation& reserved = run_.history.reservations[situation.reservation];
@@ -264,7 +348,15 @@ private:
 
 std::vector<Stretch> explain_wait(const Playback& playback, AttemptId attempt) {
   const Seconds end = pending_interval(playback.attempt(attempt)).to;
-  const std::vector<Wait> waits = playback.waits_of(attempt);
+  const std::vector<Wait> own = playback.waits_of(attempt);
+  std::vector<Wait> waits;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (own[i].reason == Reason::JobArrayTaskLimit) {
+      add_throttled_waits(playback, own[i], i + 1 < own.size() ? own[i + 1].at : end, waits);
+    } else {
+      waits.push_back(own[i]);
+    }
+  }
   CauseFinder finder(playback, attempt);
   std::vector<Stretch> stretches;
   for (std::size_t i = 0; i < waits.size(); ++i) {

@@ -46,6 +46,9 @@ public:
     const Cluster& baseline = scene_.baseline ? *scene_.baseline : scene_.cluster;
     if (!log && source_["workload"]) generate(baseline);
     read_jobs_and_events(source_, baseline, scene_);
+    if (auto& steady = scene_.workload.steady_period) {
+      for (const Job& job : scene_.workload.jobs) steady->to = std::max(steady->to, job.submit);
+    }
     scene_.classes = read_classes(source_["classes"]);
     scene_.measurements = read_measurements(source_["measurements"]);
     note_assumed_hardware(platform);

@@ -104,6 +104,24 @@ private slots:
     QCOMPARE(explanation.summary, "It waited 1 min 40 s, 70% of that for memory, while CPUs were idle.");
   }
 
+  /// Slurm's job_array_start_test gives JobArrayTaskLimit only while the array runs as many tasks as it may.
+  void a_throttle_is_blamed_only_while_it_is_reached() {
+    const Playback playback =
+        played("- {name: a, sbatch: -n 16, runs: 1000s}\n- {name: x, at: 10s, sbatch: -a 1-2%1, runs: 60s}");
+    QCOMPARE(outline(playback, explained(playback, "x")),
+             "Resources 10-1000 cpus:990 by a; JobArrayTaskLimit 1000-1060 limit:60");
+  }
+
+  void a_job_that_overtook_is_named() {
+    const Playback playback = played(
+        "- {name: a, sbatch: -n 16, runs: 100s}\n- {name: x, at: 10s, sbatch: -n 16, runs: 1s}\n"
+        "- {name: urgent, at: 20s, sbatch: -p high -n 16, runs: 100s}",
+        {"partitions={low: {nodes: n, default: yes}, high: {nodes: n, priority_tier: 2}}"});
+    const Explanation explanation = explained(playback, "x");
+    VERIFY_CONTAINS(outline(playback, explanation), "by urgent");
+    VERIFY_CONTAINS(explanation.stretches.back().causes.front().text, "higher PriorityTier");
+  }
+
   void the_stretches_and_causes_of_every_job_add_up_to_its_wait() {
     const Playback playback(play(scene_of("workload: {duration: 1d, load: 1.1}")));
     int waited = 0;

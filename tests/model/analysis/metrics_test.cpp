@@ -178,6 +178,14 @@ private slots:
     QCOMPARE(classes, "=99;gpu=1;1 CPU=99;9 to 64 CPUs=1;up to 1 h=1;no limit=99;without GPUs=99;with GPUs=1;");
   }
 
+  void holds_copied_from_the_log_earn_no_trust() {
+    Run run = replay(36'000, 37'800);
+    for (Attempt& job : run.history.attempts) job.eligible = job.start;
+    QCOMPARE(validate(run).trust, Trust::Poor);
+    QCOMPARE(*validate(run).overall.on_target, 0.0);
+    VERIFY_CONTAINS(validate(run).verdict, "it is 0 s and 30 min");
+  }
+
   void trust_follows_the_error_and_the_jobs_that_did_not_start() {
     QCOMPARE(validate(replay(10'900, 10'000)).trust, Trust::Close);
     QCOMPARE(validate(replay(8'900, 10'000)).trust, Trust::Rough);

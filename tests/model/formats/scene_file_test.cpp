@@ -154,6 +154,11 @@ jobs:
     QVERIFY(jobs_of(load_scene({.seed = usual.seed + 1})) != jobs_of(usual));
   }
 
+  void statistics_cover_a_job_added_after_the_workload() {
+    const Scene scene = load("workload: {duration: 1h}\njobs: [{at: 5h, runs: 1s}]");
+    QCOMPARE(scene.workload.steady_period->to.value, 18'000.0);
+  }
+
   void options_win_over_the_scene() {
     const Scene scene = load(
         "policy: FCFS\nseed: 3\njobs: [{name: a, runs: 1s}, {name: b, runs: 1s}]\n"
