@@ -7,23 +7,27 @@
 namespace twinrack {
 
 NodeUses lay_out(std::span<const Share> shares, int ranks, int threads) {
-  std::int64_t cores = 0;
-  for (const Share& share : shares) cores += std::int64_t{share.cores} * share.node_count;
-  // Rounding the running total upwards keeps the sum exact, and puts a lone thread on the first node.
-  const auto dealt = [cores](std::int64_t count, std::int64_t so_far) {
-    return static_cast<int>((count * so_far + cores - 1) / cores);
-  };
   NodeUses uses;
-  std::int64_t before = 0;
+  std::int64_t cores = 0;
   for (const Share& share : shares) {
-    for (int i = 0; i < share.node_count; ++i, before += share.cores) {
-      const int first_rank = dealt(ranks, before);
-      const int end_rank = dealt(ranks, before + share.cores);
-      const int own_threads = dealt(threads, before + share.cores) - dealt(threads, before);
-      if (own_threads == 0 && end_rank == first_rank) continue;
-      uses.push_back(
-          {share.first_node + i, share.cores, std::popcount(share.gpus), end_rank - first_rank, own_threads});
-    }
+    // A process cannot span nodes.
+    for (int i = 0; i < share.node_count && std::ssize(uses) < ranks; ++i, cores += share.cores)
+      uses.push_back({share.first_node + i, share.cores, std::popcount(share.gpus)});
+  }
+  threads = std::max(threads, ranks);
+  std::int64_t cores_so_far = 0;
+  // Rounding the running total upwards keeps the sum exact.
+  const auto due = [&](std::int64_t count) { return static_cast<int>((count * cores_so_far + cores - 1) / cores); };
+  int nodes_left = static_cast<int>(uses.size());
+  int ranks_dealt = 0;
+  int threads_dealt = 0;
+  for (NodeUse& use : uses) {
+    cores_so_far += use.cores;
+    --nodes_left;
+    use.ranks = std::clamp(due(ranks), ranks_dealt + 1, ranks - nodes_left) - ranks_dealt;
+    ranks_dealt += use.ranks;
+    use.threads = std::clamp(due(threads), threads_dealt + use.ranks, threads - (ranks - ranks_dealt)) - threads_dealt;
+    threads_dealt += use.threads;
   }
   return uses;
 }

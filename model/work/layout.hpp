@@ -22,7 +22,8 @@ struct NodeUse {
 /// In the order of the ranks: the first node has ranks 0, 1, ... Nodes on which nothing runs are left out.
 using NodeUses = std::vector<NodeUse>;
 
-/// Deals `ranks` and `threads`, both in all, to an allocation in proportion to its cores.
+/// Deals `ranks` and `threads`, both in all, to an allocation in proportion to its cores. Each node that is used
+/// has a rank and each rank a thread, so fewer ranks than nodes use only the first nodes.
 NodeUses lay_out(std::span<const Share> shares, int ranks, int threads);
 
 /// Gives each rank `threads` cores, filling `nodes` in order with at most `ranks_per_node` ranks (0 for as many as

@@ -81,6 +81,28 @@ private slots:
     COMPARE_NEAR(lonely.cores_used / lonely.cores_held, 1.0 / 8);
   }
 
+  void a_rank_stays_on_its_node() {
+    const Run run = simulate(
+        "jobs:\n"
+        "- {name: one, sbatch: -N 4 -n 4 -c 16, work: {cpu: 6400s, ranks: 1, threads: 64}}\n"
+        "- {name: two, sbatch: -N 4 -n 4 -c 16, work: {cpu: 6400s, ranks: 2, threads: 64}}\n"
+        "- {name: four, sbatch: -N 4 -n 4 -c 16, work: {cpu: 6400s}}\n"
+        "- {name: bus, sbatch: -N 4 -n 4 -c 16, work: {stream: 4TB, ranks: 1}}\n"
+        "- {name: large, sbatch: -N 4 -c 16 --mem=10G, work: {cpu: 1s, ranks: 1, memory: 20GB}}\n");
+    COMPARE_NEAR(runtime(run, "one"), 6400 / 16.0);
+    COMPARE_NEAR(runtime(run, "two"), 6400 / 32.0);
+    COMPARE_NEAR(runtime(run, "four"), 6400 / 64.0);
+    COMPARE_NEAR(runtime(run, "bus"), 4000 / 40.0);
+    QCOMPARE(attempt_named(run, "large").state, JobState::OutOfMemory);
+  }
+
+  void a_small_node_still_gets_its_rank() {
+    const Run run =
+        simulate("jobs: [{name: uneven, sbatch: '-p all -w a1,g1 -n 2 --exclusive', work: {cpu: 2400s, threads: 24}}]",
+                 {"partitions.all={nodes: [a, g]}"});
+    COMPARE_NEAR(runtime(run, "uneven"), 2400 / (16.0 + 8));
+  }
+
   void faster_cores_shorten_work_but_not_fixed_runtimes() {
     const Run run =
         simulate("jobs: [{name: work, work: {cpu: 100s}}, {name: fixed, runs: 100s}]", {"nodes.a.speed=20GFlops"});
