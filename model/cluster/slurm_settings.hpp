@@ -78,6 +78,8 @@ struct SlurmSettings {
   EnforcePartLimits enforce_part_limits = EnforcePartLimits::No;
   /// AccountingStorageEnforce, with what each word implies.
   bool enforce_associations = false, enforce_limits = false, enforce_qos = false;
+  /// A job must name a QOS that exists, if any is defined, even where `enforce_qos` is off.
+  bool refuses_unknown_qos = false;
   bool job_requeue = true;
   Seconds over_time_limit;
   std::vector<Symbol> gres_types;  ///< Those besides gpu that some node has. sbatch refuses any other.

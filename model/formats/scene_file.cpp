@@ -51,6 +51,7 @@ public:
     }
     scene_.classes = read_classes(source_["classes"]);
     scene_.measurements = read_measurements(source_["measurements"]);
+    note_missing_accounts();
     note_assumed_hardware(platform);
     scene_.title = source_["title"].text().value_or(default_title(log.has_value()));
 
@@ -143,6 +144,13 @@ private:
     scene_.workload = generate_workload(read_generator_settings(workload), baseline, scene_.workload.calendar,
                                         scene_.seed, scene_.notes);
     if (workload["work"].boolean().value_or(false)) give_typical_work(scene_.workload, baseline, scene_.seed);
+  }
+
+  void note_missing_accounts() {
+    if (!scene_.cluster.slurm.enforce_associations || !scene_.cluster.accounting.associations.empty()) return;
+    scene_.notes.emplace_back(
+        "AccountingStorageEnforce is not enforced for users and accounts, because none are given: any may submit, "
+        "with no limits of their own. Give the output of `sacctmgr dump` with --accounts");
   }
 
   void note_assumed_hardware(const Document& platform) {

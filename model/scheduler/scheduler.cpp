@@ -1,6 +1,9 @@
 #include "model/scheduler/scheduler.hpp"
 
 #include <algorithm>
+#include <unordered_set>
+
+#include <fmt/format.h>
 
 #include "model/scheduler/controller/actions.hpp"
 #include "model/scheduler/controller/admission.hpp"
@@ -9,6 +12,28 @@
 #include "model/scheduler/policies/strategy.hpp"
 
 namespace twinrack {
+namespace {
+
+/// Of the jobs that were accepted.
+std::vector<std::string_view> unknown_qos_in_use(const Controller& controller) {
+  std::vector<std::string_view> names;
+  if (controller.directory.unknown_qos().empty()) return names;
+  std::unordered_set<Symbol> used;
+  for (const Attempt& attempt : controller.history.attempts) {
+    if (attempt.state != JobState::Rejected) used.insert(attempt.qos);
+  }
+  for (const Qos& qos : controller.directory.unknown_qos()) {
+    if (used.contains(qos.name)) names.emplace_back(qos.name.str());
+  }
+  constexpr std::size_t most_listed = 8;
+  if (names.size() > most_listed) {
+    names.resize(most_listed);
+    names.emplace_back("...");
+  }
+  return names;
+}
+
+}  // namespace
 
 Scheduler::Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Options& options)
     : controller_(std::make_unique<Controller>(cluster, jobs, options.policy, options.calendar)),
@@ -69,7 +94,16 @@ Seconds Scheduler::next_wakeup() const {
 
 Seconds Scheduler::last_activity() const { return controller_->last_activity; }
 
-std::vector<std::string> Scheduler::notes() const { return {controller_->notes.begin(), controller_->notes.end()}; }
+std::vector<std::string> Scheduler::notes() const {
+  std::vector<std::string> notes(controller_->notes.begin(), controller_->notes.end());
+  if (const std::vector<std::string_view> names = unknown_qos_in_use(*controller_); !names.empty()) {
+    notes.push_back(
+        fmt::format("jobs name a QOS that is not defined ({}), so no QOS limit or priority applies to them. "
+                    "Give the output of `sacctmgr show qos -P` with --accounts",
+                    fmt::join(names, ", ")));
+  }
+  return notes;
+}
 
 History& Scheduler::history() { return controller_->history; }
 

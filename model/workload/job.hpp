@@ -77,6 +77,7 @@ struct Job {
   struct Recorded {
     Seconds start = never;
     Seconds end = never;
+    bool is_logged = false;
     /// The log shows the job running for its whole runtime, so it is not killed even if that is past its limit.
     bool may_overrun = false;
     /// Cancelled at `end` without having started. It queues until then but never runs: its runtime is unknown.

@@ -114,6 +114,7 @@ Job JobCollector::job_from(const Row& row, const Record& record) {
   job.account = symbol(row, Account);
   job.partition = symbol(row, Partition);
   job.qos = symbol(row, Qos);
+  job.recorded.is_logged = true;
   job.resources = record.resources;
   job.resources.constraint = symbol(row, Constraints);
   job.submit = record.submit;

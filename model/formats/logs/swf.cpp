@@ -160,6 +160,7 @@ private:
     job.id.number = static_cast<std::int64_t>(values[Number]);
     job.user = name_in(User);
     job.account = name_in(Group);
+    job.recorded.is_logged = true;
     job.resources.tasks = processors;
     job.submit = {values[Submit]};
     job.runtime = {values[Runtime]};

@@ -183,8 +183,8 @@ void read_enforcement(const Field& slurm, SlurmSettings& settings, Reading& read
   }
 
   const Field enforce = slurm["AccountingStorageEnforce"];
-  // Whoever writes a limit into a platform YAML means it to hold.
-  settings.enforce_limits = !enforce && !reading.slurm_defaults;
+  // Whoever writes a limit into a platform YAML means it to hold, and a mistyped QOS would escape it.
+  settings.enforce_limits = settings.refuses_unknown_qos = !enforce && !reading.slurm_defaults;
   for (const std::string& word :
        checked_words(enforce, "associations limits qos safe wckeys all nojobs nosteps 0 1 2")) {
     settings.enforce_associations |= !is_one_of(word, "nojobs nosteps 0");

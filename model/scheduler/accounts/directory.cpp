@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "model/base/text.hpp"
+
 namespace twinrack {
 namespace {
 
@@ -19,7 +21,8 @@ Directory::Directory(const Cluster& cluster, std::span<const Job> jobs)
       qos_(cluster.accounting.qos),
       enforce_associations_(cluster.slurm.enforce_associations && !associations_.empty()),
       // A site's files may leave its accounts out altogether; then nothing says that a QOS does not exist.
-      enforce_qos_(cluster.slurm.enforce_qos && !(associations_.empty() && qos_.empty())) {
+      enforce_qos_(cluster.slurm.enforce_qos && !(associations_.empty() && qos_.empty())),
+      refuses_unknown_qos_(enforce_qos_ || (cluster.slurm.refuses_unknown_qos && !qos_.empty())) {
   if (associations_.empty() && cluster.slurm.priority.fair_share_weight > 0) derive_associations(jobs);
   const Symbol root("root");
   if (!associations_.empty() && std::ranges::count(associations_, root, &Association::user) == 0) {
@@ -57,7 +60,9 @@ void Directory::add_qos(Symbol name) {
 }
 
 int Directory::find_qos(Symbol name) const {
-  const auto found = std::ranges::find(qos_, name, &Qos::name);
+  auto found = std::ranges::find(qos_, name, &Qos::name);
+  if (found == qos_.end())
+    found = std::ranges::find_if(qos_, [&](const Qos& qos) { return equal_ignoring_case(qos.name.str(), name.str()); });
   return found == qos_.end() ? -1 : static_cast<int>(found - qos_.begin());
 }
 
@@ -78,7 +83,7 @@ int Directory::find_association(Symbol user, Symbol account, Symbol partition) c
   return found;
 }
 
-Directory::Membership Directory::find(Symbol user, Symbol account, Symbol qos, Symbol partition) const {
+Directory::Membership Directory::find(Symbol user, Symbol account, Symbol qos, Symbol partition, bool is_logged) const {
   Membership member{.association = find_association(user, account, partition), .account = account};
   const Association none;
   const Association& association = member.association < 0 ? none : associations_[member.association];
@@ -91,8 +96,11 @@ Directory::Membership Directory::find(Symbol user, Symbol account, Symbol qos, S
     member.refusal =
         Symbol(fmt::format("Invalid account or account/partition combination specified: {} has {}", user.str(),
                            account.empty() ? "no account" : "no association with " + account.str()));
-  } else if (enforce_qos_ && (member.qos < 0 || member.qos >= static_cast<int>(listed_qos_) ||
-                              (!association.qos.empty() && std::ranges::count(association.qos, qos) == 0))) {
+  } else if (member.qos < 0 || member.qos >= static_cast<int>(listed_qos_)) {
+    if (refuses_unknown_qos_ && (member.qos < 0 || !is_logged))
+      member.refusal = Symbol(fmt::format("Invalid qos specification: there is no QOS {}", qos.str()));
+  } else if (enforce_qos_ && !association.qos.empty() &&
+             std::ranges::none_of(association.qos, [&](Symbol name) { return find_qos(name) == member.qos; })) {
     member.refusal = Symbol(fmt::format("Invalid qos specification: {} may not use {}", user.str(), qos.str()));
   }
   if (member.qos < 0) member.qos = find_qos(normal_qos());

@@ -21,11 +21,14 @@ public:
     Symbol account;
     Symbol refusal;  ///< Slurm's error, if it would refuse the job.
   };
-  Membership find(Symbol user, Symbol account, Symbol qos, Symbol partition) const;
+  /// A logged job is never refused for an unknown QOS: the log proves that it existed.
+  Membership find(Symbol user, Symbol account, Symbol qos, Symbol partition, bool is_logged = false) const;
 
   const std::vector<Association>& associations() const { return associations_; }
   const std::vector<Qos>& qos() const { return qos_; }
-  /// -1 if there is none of that name.
+  /// Those of `qos` that only jobs name. They have no limits and no priority.
+  std::span<const Qos> unknown_qos() const { return std::span(qos_).subspan(listed_qos_); }
+  /// In any letter case, as in Slurm. -1 if there is none of that name.
   int find_qos(Symbol name) const;
 
 private:
@@ -39,6 +42,7 @@ private:
   std::size_t listed_qos_ = 0;  ///< Those beyond are only named by jobs.
   bool enforce_associations_;
   bool enforce_qos_;
+  bool refuses_unknown_qos_;
 };
 
 }  // namespace twinrack

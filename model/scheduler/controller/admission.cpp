@@ -106,7 +106,7 @@ Symbol route_job(Controller& controller, JobIndex job, Symbol partitions, Symbol
   JobStatus& status = controller.status[job];
   status.route = &controller.routes.route(request.resources, partitions, false);
   if (!status.route->refusal.empty()) return status.route->refusal;
-  status.owner = &controller.routes.owner(request.user, request.account, qos, status.route->shapes.front().partition);
+  status.owner = &controller.routes.owner(request, qos, status.route->shapes.front().partition);
   if (controller.directory.qos()[status.owner->member.qos].ignores_partition_max_nodes) {
     status.route = &controller.routes.route(request.resources, partitions, true);
   }
@@ -173,7 +173,7 @@ const Owner& owner_in(Controller& controller, JobIndex job, const Shape& shape) 
   const JobStatus& status = controller.status[job];
   if (&shape == status.route->shapes.data()) return *status.owner;
   const Symbol qos = controller.directory.qos()[status.owner->member.qos].name;
-  return controller.routes.owner(status.owner->user, controller.jobs[job].account, qos, shape.partition);
+  return controller.routes.owner(controller.jobs[job], qos, shape.partition);
 }
 
 Seconds time_limit_in(const Controller& controller, JobIndex job, const Shape& shape, const Owner& owner) {

@@ -47,15 +47,16 @@ Route Routes::make_route(const RouteKey& key) {
   return route;
 }
 
-const Owner& Routes::owner(Symbol user, Symbol account, Symbol qos, int partition) {
-  const auto [known, is_new] = owners_.try_emplace({user, account, qos, partition});
+const Owner& Routes::owner(const Job& job, Symbol qos, int partition) {
+  const auto [known, is_new] = owners_.try_emplace({job.user, job.account, qos, partition, job.recorded.is_logged});
   Owner& owner = known->second;
   if (is_new) {
     const Cluster& cluster = selector_.cluster();
-    owner.user = user;
-    owner.member = directory_.find(user, account, qos, cluster.partitions[partition].name);
+    owner.user = job.user;
+    owner.member =
+        directory_.find(job.user, job.account, qos, cluster.partitions[partition].name, job.recorded.is_logged);
     if (cluster.slurm.enforce_limits) {
-      owner.limits = limits_.of(user, owner.member, directory_.find_qos(cluster.partitions[partition].qos));
+      owner.limits = limits_.of(job.user, owner.member, directory_.find_qos(cluster.partitions[partition].qos));
     }
   }
   return owner;

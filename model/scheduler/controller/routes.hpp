@@ -21,7 +21,7 @@ public:
   Routes(Selector& selector, const Directory& directory, History& history);
 
   const Route& route(const ResourceRequest& request, Symbol partitions, bool ignore_max_nodes);
-  const Owner& owner(Symbol user, Symbol account, Symbol qos, int partition);
+  const Owner& owner(const Job& job, Symbol qos, int partition);
 
 private:
   struct RouteKey {
@@ -33,6 +33,7 @@ private:
   struct OwnerKey {
     Symbol user, account, qos;
     int partition = 0;
+    bool is_logged = false;
     bool operator==(const OwnerKey&) const = default;
   };
   struct Hash {
