@@ -9,9 +9,9 @@
 #include "model/base/text.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/platform.hpp"
-#include "model/formats/platform/hardware_figures.hpp"
 #include "model/formats/sacctmgr.hpp"
 #include "model/formats/scene_jobs.hpp"
+#include "model/formats/scene_notes.hpp"
 #include "model/formats/scene_source.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/formats/scene_workload.hpp"
@@ -51,8 +51,7 @@ public:
     }
     scene_.classes = read_classes(source_["classes"]);
     scene_.measurements = read_measurements(source_["measurements"]);
-    note_missing_accounts();
-    note_assumed_hardware(platform);
+    note_silent_inputs(Field(platform), source_["baseline"] ? source_["baseline"] : Field(unchanged), scene_);
     scene_.title = source_["title"].text().value_or(default_title(log.has_value()));
 
     resolve(std::move(platform));
@@ -144,24 +143,6 @@ private:
     scene_.workload = generate_workload(read_generator_settings(workload), baseline, scene_.workload.calendar,
                                         scene_.seed, scene_.notes);
     if (workload["work"].boolean().value_or(false)) give_typical_work(scene_.workload, baseline, scene_.seed);
-  }
-
-  void note_missing_accounts() {
-    if (!scene_.cluster.slurm.enforce_associations || !scene_.cluster.accounting.associations.empty()) return;
-    scene_.notes.emplace_back(
-        "AccountingStorageEnforce is not enforced for users and accounts, because none are given: any may submit, "
-        "with no limits of their own. Give the output of `sacctmgr dump` with --accounts");
-  }
-
-  void note_assumed_hardware(const Document& platform) {
-    const auto gives_figures = [](const Field& group) {
-      return std::ranges::any_of(node_figure_keys, [&](std::string_view key) { return bool{group[key]}; });
-    };
-    if (scene_.workload.programs.empty() || std::ranges::any_of(Field(platform)["nodes"].entries(), gives_figures))
-      return;
-    scene_.notes.emplace_back(
-        "the platform gives no speeds or bandwidths for its nodes, so runtimes rest on assumed ones; "
-        "`twinrack calibrate` measures them");
   }
 
   std::string default_title(bool has_log) const {

@@ -50,6 +50,7 @@ Run play_out(Scene scene, const Stage& stage) {
   }
 
   for (std::string& note : scheduler.notes()) scene.notes.push_back(std::move(note));
+  for (std::string& note : programs.notes()) scene.notes.push_back(std::move(note));
   const Seconds end = scheduler.last_activity();
   return {.title = std::move(scene.title),
           .policy = scene.policy,

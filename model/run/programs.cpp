@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -135,6 +136,7 @@ void Programs::describe(const Program& program, JobIndex index, Course& course) 
   record.predicted = total_time(course.steps);
   record.peak_memory = work.peak_memory;
   if (program.kernel) record.name = Symbol(to_string(*program.kernel));
+  if (!program.kernel && !program.per_second && attempt.number == 1) note_idle_work(work, attempt, uses);
 
   const double fits = work.peak_memory.value > 0 ? part_that_fits(work.peak_memory, uses, shares, cluster) : 1;
   if (attempt.tres.gpus == 0 && (work.gpu.flops > Flops{} || work.gpu.stream + work.gpu.copy > Bytes{})) {
@@ -150,6 +152,40 @@ void Programs::describe(const Program& program, JobIndex index, Course& course) 
   } else if (program.in_the_loop) {
     measure(program, course, record);
   }
+}
+
+void Programs::note_idle_work(const Work& work, const Attempt& attempt, const NodeUses& uses) {
+  int ranks = 0;
+  int gpus = 0;
+  for (const NodeUse& use : uses) {
+    ranks += use.ranks;
+    gpus += use.gpus;
+  }
+  if (ranks == 1 && !work.mpi.empty())
+    jobs_by_note_["`mpi` takes no time on one rank; ask for more tasks, or give `ranks`"].push_back(attempt.name);
+  if (gpus > 0 && work.gpu.used > gpus)
+    jobs_by_note_["`gpu.used` is more than the GPUs that its ranks were given, so it uses only those"].push_back(
+        attempt.name);
+}
+
+std::vector<std::string> Programs::notes() const {
+  std::vector<std::string> notes;
+  notes.reserve(jobs_by_note_.size());
+  for (const auto& [text, jobs] : jobs_by_note_) {
+    const std::string others = jobs.size() > 1 ? fmt::format(" and {} more", jobs.size() - 1) : "";
+    notes.push_back(fmt::format("{} (job {}{})", text, jobs.front().str(), others));
+  }
+  if (scene_.classes.empty()) return notes;
+  std::unordered_set<Symbol> used;
+  for (const ProgramRecord& record : history_.programs) used.insert(record.name);
+  for (const ApplicationClass& kind : scene_.classes) {
+    if (used.contains(Symbol(kind.name))) continue;
+    notes.push_back(
+        fmt::format("the class '{}' applies to no job. A job that ran to its own end takes the first class "
+                    "whose name, partition and account all match",
+                    kind.name));
+  }
+  return notes;
 }
 
 void Programs::measure(const Program& program, Course& course, ProgramRecord& record) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -33,6 +34,8 @@ public:
   void follow_machine(Seconds now);
   /// A program that has ended by `now`, until there is none.
   std::optional<Ending> take_ended(Seconds now);
+  /// The classes and the parts of jobs' work that had no effect.
+  std::vector<std::string> notes() const;
 
 private:
   struct Course {
@@ -48,6 +51,7 @@ private:
   void start(Decision decision, Seconds now);
   void start_carried_over(Decision decision, const ApplicationClass& kind, Seconds now);
   void describe(const Program& program, JobIndex index, Course& course);
+  void note_idle_work(const Work& work, const Attempt& attempt, const NodeUses& uses);
   void measure(const Program& program, Course& course, ProgramRecord& record);
   void begin_step(JobIndex job, Course& course, Seconds now);
   void interrupt(JobIndex job, Course& course, Seconds now);
@@ -60,6 +64,7 @@ private:
   JobTimers timers_;
   std::unordered_map<JobIndex, Course> courses_;
   std::map<MeasurementKey, Measurement> measurements_;
+  std::map<std::string_view, std::vector<Symbol>> jobs_by_note_;
   int steps_under_way_ = 0;
 };
 

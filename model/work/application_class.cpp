@@ -17,7 +17,8 @@ bool any_matches(const std::vector<std::string>& patterns, Symbol text) {
          });
 }
 
-/// How fast a job goes that is bound by one thing, in any unit.
+}  // namespace
+
 double pace(Bottleneck bottleneck, const Cluster& cluster, const NodeGroup& group, bool on_one_node) {
   const NodeFigures& node = group.figures;
   const BytesPerSecond link = group.on_fabric ? cluster.network().bandwidth : node.ethernet;
@@ -46,11 +47,10 @@ const NodeGroup& counterpart(const NodeGroup& group, Symbol partition_name, cons
   return baseline.group_of(partition == nullptr || partition->nodes.empty() ? 0 : partition->nodes.front());
 }
 
-}  // namespace
+bool ApplicationClass::matches_partition(Symbol partition) const { return any_matches(partitions, partition); }
 
 bool ApplicationClass::matches(const Attempt& job) const {
-  return any_matches(partitions, job.partition) && any_matches(job_names, job.name) &&
-         any_matches(accounts, job.account);
+  return matches_partition(job.partition) && any_matches(job_names, job.name) && any_matches(accounts, job.account);
 }
 
 Carried carry_over(Seconds recorded, const ApplicationClass& kind, const Attempt& job, std::span<const Share> shares,

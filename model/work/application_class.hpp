@@ -23,8 +23,15 @@ struct ApplicationClass {
   std::vector<std::string> partitions, job_names, accounts;
   std::array<double, bottleneck_names.size()> shares{};  ///< What they leave of 1 never changes.
 
+  bool matches_partition(Symbol partition) const;
   bool matches(const Attempt& job) const;
 };
+
+/// How fast a job goes that is bound by one thing, in any unit.
+double pace(Bottleneck bottleneck, const Cluster& cluster, const NodeGroup& group, bool on_one_node);
+
+/// The group of the same name in `baseline`, or else that of the partition's first node there.
+const NodeGroup& counterpart(const NodeGroup& group, Symbol partition_name, const Cluster& baseline);
 
 /// A recorded runtime on changed hardware. It already holds what its neighbours cost it, so no step has flows.
 struct Carried {
@@ -32,8 +39,7 @@ struct Carried {
   std::vector<Step> steps;
 };
 
-/// Each node is compared with the group of the same name in `baseline`, or else with the first node of the job's
-/// partition there. The slowest node sets the pace.
+/// Each node is compared with its counterpart in `baseline`. The slowest node sets the pace.
 Carried carry_over(Seconds recorded, const ApplicationClass& kind, const Attempt& job, std::span<const Share> shares,
                    const Cluster& baseline, const Cluster& cluster);
 
