@@ -87,6 +87,13 @@ void spell_out_mix(Document& root) {
 }
 
 void set_scene_value(SceneSource& source, std::string_view key, Document value) {
+  if (const std::string list = lowered(key.substr(0, key.find('.')));
+      list.size() < key.size() && is_one_of(list, "jobs events measurements") && !source[list]) {
+    throw InputError(
+        value.where,
+        fmt::format("the scene lists no `{}`, so there is none to change{}", list,
+                    list == "jobs" ? "; those of a log or of the generator cannot be set one by one" : ""));
+  }
   if (lowered(key).starts_with("workload.mix.")) spell_out_mix(source.root);
   set_at_path(source.root, key, std::move(value));
   spell_out_workload(source.root);

@@ -222,6 +222,8 @@ jobs: [{sbatch: "--gres=mps:50", runs: 1s}, {sbatch: "--gres=fpga:1", runs: 1s}]
         {"jobs: [{name: a}, {name: a}, {sbatch: '-d after:{a}'}]", "several jobs"},
         {"events: [{at: 1h}]", "do is missing"},
         {"events: [{do: reboot}]", "unknown command"},
+        {"set: {jobs.0.runs: 1s}", "lists no `jobs`"},
+        {"set: {events.0.at: 1s}", "lists no `events`"},
         {"set: {nodes.m.count: 2}", "no node group"}};
     for (const auto& entry : cases) {
       const std::string message = test::error_of([&] { load("title: t\n" + entry.first); });
