@@ -42,6 +42,9 @@ bool is_yaml(const TextFile& file) {
 }  // namespace
 
 InputKind kind_of(const TextFile& file) {
+  // A comment in YAML or in slurm.conf may start with "#!" too, but not with an interpreter's path.
+  if (file.text.starts_with("#!") && trimmed(std::string_view(file.text).substr(2)).starts_with('/'))
+    return InputKind::Script;
   if (is_sacctmgr_output(file.text)) return InputKind::Accounts;
   if (is_slurm_description(file.text)) return InputKind::Platform;
   if (!is_yaml(file)) return InputKind::Log;

@@ -6,7 +6,7 @@
 
 namespace twinrack::cli {
 
-enum class InputKind : std::uint8_t { Platform, Accounts, Scene, Log };
+enum class InputKind : std::uint8_t { Platform, Accounts, Scene, Script, Log };
 
 /// By content, whatever the file is called. What is nothing else is taken for a log, whose reader says what is amiss.
 InputKind kind_of(const TextFile& file);

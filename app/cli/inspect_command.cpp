@@ -8,14 +8,18 @@
 #include "app/cli/input_kind.hpp"
 #include "app/cli/result_text.hpp"
 #include "app/cli/terminal.hpp"
+#include "model/base/quantity_text.hpp"
+#include "model/base/slurm_time.hpp"
 #include "model/base/symbol_numbers.hpp"
 #include "model/base/text.hpp"
+#include "model/commands/sbatch.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/job_log.hpp"
 #include "model/formats/open_run.hpp"
 #include "model/formats/platform.hpp"
 #include "model/formats/results_json.hpp"
 #include "model/formats/sacctmgr.hpp"
+#include "model/formats/scene_jobs.hpp"
 
 namespace twinrack::cli {
 namespace {
@@ -161,6 +165,65 @@ Findings inspect_scene(const fs::path& path) {
   return findings;
 }
 
+void add_request(Findings& findings, const Submission& submission) {
+  const Job& job = submission.job;
+  const ResourceRequest& request = job.resources;
+  Json& options = findings.json["request"] = Json::object();
+  std::string_view label = "Asks for";
+  const auto add = [&](std::string_view option, const std::string& value) {
+    if (value.empty()) return;
+    options[std::string(option)] = value;
+    findings.add_line(std::exchange(label, ""), fmt::format("{}: {}", option, value));
+  };
+  for (const auto& [option, name] : {std::pair{"job-name", job.name},
+                                     {"partition", job.partition},
+                                     {"account", job.account},
+                                     {"qos", job.qos},
+                                     {"constraint", request.constraint},
+                                     {"nodelist", request.required_nodes}}) {
+    add(option, name.str());
+  }
+  if (request.max_nodes > request.min_nodes) {
+    add("nodes", fmt::format("{}-{}", request.min_nodes, request.max_nodes));
+  } else if (request.min_nodes > 0) {
+    add("nodes", fmt::to_string(request.min_nodes));
+  }
+  for (const auto& [option, count] : {std::pair{"ntasks", request.tasks},
+                                      {"ntasks-per-node", request.tasks_per_node},
+                                      {"cpus-per-task", request.cpus_per_task},
+                                      {"gpus", request.gpus},
+                                      {"gpus-per-node", request.gpus_per_node},
+                                      {"gpus-per-task", request.gpus_per_task}}) {
+    if (count > 0) add(option, fmt::to_string(count));
+  }
+  for (const auto& [option, per] :
+       {std::pair{"mem", MemoryPer::Node}, {"mem-per-cpu", MemoryPer::Cpu}, {"mem-per-gpu", MemoryPer::Gpu}}) {
+    if (request.memory_per == per) add(option, request.memory.value == 0 ? "all" : format_memory(request.memory));
+  }
+  if (request.exclusive != Exclusive::No) add("exclusive", request.exclusive == Exclusive::User ? "user" : "yes");
+  if (job.time_limit != Seconds{}) add("time", format_slurm_duration(job.time_limit));
+  if (!submission.tasks.empty()) add("array", counted(std::ssize(submission.tasks), "task"));
+}
+
+Findings inspect_script(const TextFile& file) {
+  // sbatch checks a few options against its cluster.
+  std::vector<std::string> unused_notes;
+  const fs::path platform = find_bundled(Bundled::Platform, default_platform).value_or(default_platform);
+  const Cluster cluster = build_cluster(read_platform(read_text_file(platform), unused_notes), unused_notes);
+  const BatchScript script{file.path.filename().string(),
+                           fs::is_regular_file(file.path) ? read_script_bytes(file.path) : file.text};
+  const Submission submission =
+      sbatch({}, {cluster, {}, {}, Symbol("user")}, [&](const std::string&) { return std::optional(script); });
+
+  Findings findings("script", "A batch script");
+  const std::string& refusal = submission.job.refusal.str();
+  if (refusal.empty()) add_request(findings, submission);
+  findings.add_missing(refusal.empty() ? "" : fmt::format("sbatch on {} refuses it: {}", default_platform, refusal));
+  findings.add_line("In a scene", fmt::format("jobs: [{{script: {}, runs: 10min}}]", script.name));
+  findings.add_notes(submission.notes);
+  return findings;
+}
+
 Findings inspect_run(const fs::path& folder) {
   const Run run = open_run(folder);
   const Summary summary = summarise(run);
@@ -199,6 +262,7 @@ Findings inspect(const InspectOptions& options) {
     case InputKind::Platform: return inspect_platform(file);
     case InputKind::Accounts: return inspect_accounts(file);
     case InputKind::Scene: return inspect_scene(path);
+    case InputKind::Script: return inspect_script(file);
     case InputKind::Log: break;
   }
   return inspect_log(file, options.columns);

@@ -33,20 +33,6 @@ Seconds read_moment(const Field& at, Calendar calendar) {
       .value_or(Seconds{});
 }
 
-/// The bytes as they are: sbatch refuses the line ends and the byte-order mark that read_text_file would mend.
-std::string read_script_bytes(const fs::path& path) {
-  const Location where{Symbol(path.string())};
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error) throw InputError(where, fmt::format("this script cannot be read: {}", error.message()));
-  if (size > largest_script) throw InputError(where, "this script is larger than the 4 MB that Slurm takes");
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw InputError(where, "this script cannot be read; check its permissions");
-  }
-  return bytes;
-}
-
 /// Nothing if the controller will reject the job for its partition.
 std::optional<Seconds> time_limit_of(const Job& job, const Cluster& cluster) {
   if (job.time_limit != Seconds{}) return job.time_limit;
@@ -212,6 +198,19 @@ private:
 };
 
 }  // namespace
+
+std::string read_script_bytes(const fs::path& path) {
+  const Location where{Symbol(path.string())};
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw InputError(where, fmt::format("this script cannot be read: {}", error.message()));
+  if (size > largest_script) throw InputError(where, "this script is larger than the 4 MB that Slurm takes");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError(where, "this script cannot be read; check its permissions");
+  }
+  return bytes;
+}
 
 void read_jobs_and_events(SceneSource& source, const Cluster& baseline, Scene& scene) {
   JobsReader reader(source, baseline, scene);

@@ -237,6 +237,18 @@ private slots:
     }
   }
 
+  void inspect_shows_the_request_of_a_batch_script() {
+    // sbatch reads no directive below the first command.
+    scratch_->write("load.sh", "#!/bin/bash\n#SBATCH -c 16\n#SBATCH -t 120\ntouch ran\n#SBATCH -c 2\n");
+    const Json script = json_of({"inspect", "load.sh"});
+    QCOMPARE(script["kind"], "script");
+    QCOMPARE(script["request"]["cpus-per-task"], "16");
+    QCOMPARE(script["request"]["time"], "02:00:00");
+    QVERIFY(!fs::exists(scratch_->path("ran")));
+    scratch_->write("dos.sh", "#!/bin/bash\r\n#SBATCH -c 16\r\n");
+    VERIFY_CONTAINS(twinrack({"inspect", "dos.sh"}).out, "DOS line breaks");
+  }
+
   void a_log_that_cannot_be_replayed_is_still_counted() {
     scratch_->write("log", "7|alice|COMPLETED\n7.batch||COMPLETED\n8|bob|FAILED\n");
     const Json log = json_of({"inspect", "--columns", "JobID,User,State", "log"});
