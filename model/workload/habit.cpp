@@ -127,7 +127,9 @@ Habit draw_habit(JobClass kind, Symbol user, const Allowance& most, const NodePo
     job.resources.memory_per = MemoryPer::Node;
     job.resources.memory = memory_of(shape, most, *pool.node);
   }
-  habit.width = shape.nodes * pool.share_of_node(shape.cores, job.resources.memory, shape.gpus, cluster.slurm);
+  // Where memory is booked, a job that asks for none gets all of that 1 MB, and with it the node.
+  const Mebibytes booked = std::max(job.resources.memory, Mebibytes{1});
+  habit.width = shape.nodes * pool.share_of_node(shape.cores, booked, shape.gpus, cluster.slurm);
   habit.longest_limit = most.time;
   habit.usual_runtime = std::min(shape.runtime * random.factor(0.8), most.time / 2);
   habit.padding = random.one_of({1.5, 2.0, 2.0, 3.0, 3.0, 5.0});

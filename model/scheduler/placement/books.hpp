@@ -7,6 +7,7 @@
 
 #include "model/cluster/cluster.hpp"
 #include "model/scheduler/history.hpp"
+#include "model/scheduler/placement/node_set.hpp"
 #include "model/scheduler/placement/step_function.hpp"
 
 namespace twinrack {
@@ -71,6 +72,17 @@ public:
   template <class Visit>
   void for_each(Visit visit) const {
     for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) visit(nodes_[i].value, nodes_[i].from, nodes_[i + 1].from);
+  }
+  /// The same, but only for the runs that hold one of `nodes`. Far into a backfill cycle those are few.
+  template <class Visit>
+  void for_each_among(const NodeSet& nodes, Visit visit) const {
+    const NodeId end = nodes_[nodes_.size() - 1].from;
+    for (std::size_t i = 0;; ++i) {
+      const NodeId next = nodes.first_in(nodes_[i].from, end);
+      if (next == end) return;
+      if (nodes_[i + 1].from <= next) i = nodes_[i + 2].from > next ? i + 1 : nodes_.index_at(next);
+      visit(nodes_[i].value, nodes_[i].from, nodes_[i + 1].from);
+    }
   }
 
 private:

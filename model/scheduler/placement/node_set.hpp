@@ -19,6 +19,8 @@ public:
   }
 
   bool contains(NodeId node) const { return (words_[node / 64] >> node % 64 & 1) != 0; }
+  /// `end` if there is none.
+  NodeId first_in(NodeId first, NodeId end) const { return find(first, end, 0); }
   bool any_in(NodeId first, NodeId end) const { return find(first, end, 0) < end; }
   bool all_in(NodeId first, NodeId end) const { return find(first, end, everything) == end; }
   bool empty() const {
@@ -112,7 +114,10 @@ public:
     for (std::size_t i = 0; i < words_.size(); ++i) before_[i + 1] = before_[i] + std::popcount(words_[i]);
   }
   int total() const { return before_.back(); }
-  int in(NodeId first, NodeId end) const { return before(end) - before(first); }
+  int in(NodeId first, NodeId end) const {
+    if (end == first + 1) return static_cast<int>(words_[first >> 6] >> (first & 63) & 1);
+    return before(end) - before(first);
+  }
 
 private:
   int before(NodeId node) const {

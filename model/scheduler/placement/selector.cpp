@@ -36,8 +36,8 @@ bool Selector::adds_up(const Shape& shape, const Books& books, const NodeSet& no
 
   offers_.clear();
   Supply supply;
-  books.for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
-    if (vacancy.cores <= 0 || !nodes.any_in(first, end)) return;
+  books.for_each_among(nodes, [&](const Vacancy& vacancy, NodeId first, NodeId end) {
+    if (vacancy.cores <= 0) return;
     const NodeGroup& group = cluster_.groups[vacancy.group];
     const NodeOffer offer = offer_on(shape, group, vacancy);
     if (offer.cpus == 0) return;

@@ -68,9 +68,9 @@ std::int64_t Forecast::free_cores_at(Seconds moment) {
                 running.begin()];
 }
 
-std::int64_t Forecast::free_cores_on_nodes(const Books& books) const {
+std::int64_t Forecast::free_cores_on(const NodeSet& nodes, const Books& books) const {
   std::int64_t cores = 0;
-  books.for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
+  books.for_each_among(nodes, [&](const Vacancy& vacancy, NodeId first, NodeId end) {
     if (vacancy.cores > 0) cores += std::int64_t{vacancy.cores} * counter_.in(first, end);
   });
   return cores;
@@ -84,7 +84,7 @@ Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds lat
   Outlook& plain = plain_outlook();
   Outlook& outlook = outlook_of(entry);
   // Selection is costly, so it is tried only once the cores on these nodes add up.
-  free_cores_ = free_cores_on_nodes(books_after(outlook, 0));
+  free_cores_ = free_cores_on(nodes, books_after(outlook, 0));
   const auto fits_after = [&](std::size_t ended) {
     if (free_cores_ < shape.least_cores) return false;
     Selector& selector = controller_.selector;

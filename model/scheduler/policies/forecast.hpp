@@ -48,7 +48,7 @@ private:
   Outlook& add_outlook(std::pair<int, int> preemptor);
   /// The books once the first `ended` running jobs are gone, and the outlook's victims too.
   const Books& books_after(Outlook& outlook, std::size_t ended);
-  std::int64_t free_cores_on_nodes(const Books& books) const;
+  std::int64_t free_cores_on(const NodeSet& nodes, const Books& books) const;
 
   Controller& controller_;
   int largest_node_;  ///< In cores.

@@ -95,6 +95,16 @@ private slots:
     }
   }
 
+  void nodes_of_one_megabyte_are_loaded_by_whole_nodes() {
+    Cluster cluster;
+    cluster.slurm.memory_is_consumable = true;
+    add_partition(cluster, {.name = "cpu", .cores = 64, .memory = {1}}, 20);
+    Seconds work;
+    for (const Job& job : generate({}, cluster).jobs)
+      work += std::min(job.runtime, job.time_limit) * job.resources.min_nodes;
+    QVERIFY(std::abs(work / (week * 20) - 0.8) < 0.03);
+  }
+
   void a_count_of_jobs_scales_runtimes_or_the_period() {
     for (const std::optional<Seconds> duration : {std::optional(week), std::optional<Seconds>()}) {
       const Workload workload = generate({.duration = duration, .jobs = 50'001});
