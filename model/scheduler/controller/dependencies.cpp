@@ -6,7 +6,7 @@
 namespace twinrack {
 namespace {
 
-using Outcome = Dependencies::Verdict::Kind;
+using VerdictKind = Dependencies::Verdict::Kind;
 
 bool is_over(JobState state) { return state != JobState::Pending && state != JobState::Running; }
 
@@ -85,7 +85,7 @@ void Dependencies::on_end(JobIndex job, JobState state, Seconds now, std::vector
 Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condition& condition, Seconds now) {
   if (condition.kind == Dependency::Kind::Singleton) {
     for (const JobIndex other : namesakes(job)) {
-      if (other < job || progress_[other].state == JobState::Running) return {Outcome::Waiting, other};
+      if (other < job || progress_[other].state == JobState::Running) return {VerdictKind::Waiting, other};
     }
     return {};
   }
@@ -100,29 +100,29 @@ Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condit
   for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
     const Progress& progress = progress_[*target];
     if (condition.kind == Dependency::Kind::After) {
-      if (const Seconds due = progress.began + condition.delay; due > now) return {Outcome::Waiting, *target, due};
+      if (const Seconds due = progress.began + condition.delay; due > now) return {VerdictKind::Waiting, *target, due};
     } else if (!is_over(progress.state)) {
-      return {Outcome::Waiting, *target};
+      return {VerdictKind::Waiting, *target};
     } else if (progress.state != JobState::Completed) {
       failed = *target;
     }
   }
-  if (condition.kind == Dependency::Kind::AfterNotOk && failed < 0) return {Outcome::Never, targets.front()};
+  if (condition.kind == Dependency::Kind::AfterNotOk && failed < 0) return {VerdictKind::Never, targets.front()};
   if ((condition.kind == Dependency::Kind::AfterOk || condition.kind == Dependency::Kind::AfterCorr) && failed >= 0)
-    return {Outcome::Never, failed};
+    return {VerdictKind::Never, failed};
   return {};
 }
 
 Dependencies::Verdict Dependencies::check(JobIndex job, Seconds now) {
   const Dependency& dependency = *dependency_of(job);
   // One such outcome settles the whole; without one, any condition that still waits does.
-  const Outcome decisive = dependency.any_suffices ? Outcome::Met : Outcome::Never;
+  const VerdictKind decisive = dependency.any_suffices ? VerdictKind::Met : VerdictKind::Never;
   Verdict whole;
   for (const Dependency::Condition& condition : dependency.conditions) {
     const Verdict part = check(job, condition, now);
     if (part.kind == decisive) return part;
     const Seconds ask_again = std::min(whole.ask_again, part.ask_again);
-    if (whole.kind != Outcome::Waiting) whole = part;
+    if (whole.kind != VerdictKind::Waiting) whole = part;
     whole.ask_again = ask_again;
   }
   return whole;
