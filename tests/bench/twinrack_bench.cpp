@@ -90,7 +90,9 @@ void time_once(std::string_view name, std::string_view policy, Command options) 
 std::string contending_arrays(int arrays) {
   std::string scene = "platform: phoebe\njobs:\n";
   for (int i = 0; i < arrays; ++i) {
-    scene += fmt::format("- {{at: {}s, user: u{}, sbatch: --array=1-100 -c {} -t 60, work: {{cpu: {}s, stream: {}GB, read: {}MB, write: 50MB}}}}\n",
+    scene += fmt::format(
+        "- {{at: {}s, user: u{}, sbatch: --array=1-100 -c {} -t 60, work: {{cpu: {}s, stream: {}GB, read: {}MB, write: "
+        "50MB}}}}\n",
         40 * i, i % 20, 2 << i % 4, 60 + i * 37 % 540, 50 + i * 101 % 850, 100 + i * 53 % 800);
   }
   return scene;

@@ -261,7 +261,8 @@ private slots:
       double recorded = 0;
       for (const fs::path& file : files) recorded += mean_wait(read_table(file)) / static_cast<double>(files.size());
       const auto [least, most] = std::ranges::minmax(waits);
-      qInfo("%s: mean wait %.0f s, and %.0f to %.0f s with delays, against %.0f s recorded", name, waits.front(), least, most, recorded);
+      qInfo("%s: mean wait %.0f s, and %.0f to %.0f s with delays, against %.0f s recorded", name, waits.front(), least,
+            most, recorded);
       QVERIFY(least < recorded && recorded < most);
     }
   }
