@@ -132,6 +132,7 @@ Job JobCollector::job_from(const Row& row, const Record& record) {
     job.recorded.end = std::max(record.end == never ? record.start : record.end, record.submit);
   }
   in_reservations_ += row[Reservation].empty() ? 0 : record.id.job_count();
+  with_unmodelled_ += record.has_unmodelled ? record.id.job_count() : 0;
   heterogeneous_ += job.id.separator == '+' ? 1 : 0;
   if (const Symbol before = last_symbols_[static_cast<std::size_t>(Cluster)]; symbol(row, Cluster) != before) {
     if (!row[Cluster].empty()) clusters_.emplace(row[Cluster]);
@@ -192,6 +193,8 @@ void JobCollector::add_notes() {
   builder_.note_jobs(running_, "still running when the log was written will run for the time seen so far");
   builder_.note_jobs(in_reservations_,
                      "used a reservation, which the log does not describe, and will queue without it");
+  builder_.note_jobs(with_unmodelled_,
+                     "used licences or generic resources other than whole GPUs, which are not modelled");
   builder_.note_jobs(across_clock_change_,
                      "ran across a change of the clocks: Elapsed is trusted over End minus Start");
   builder_.note_jobs(repeated_, "with the same id, Submit and Start as another will run too; delete any repeats");

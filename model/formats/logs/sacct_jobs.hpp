@@ -52,7 +52,8 @@ private:
   Seconds latest_moment_;
   std::vector<std::size_t> running_without_elapsed_;
   std::set<std::string> clusters_;
-  std::int64_t from_ranges_ = 0, running_ = 0, in_reservations_ = 0, across_clock_change_ = 0, repeated_ = 0;
+  std::int64_t from_ranges_ = 0, running_ = 0, in_reservations_ = 0, with_unmodelled_ = 0, across_clock_change_ = 0,
+               repeated_ = 0;
   std::int64_t heterogeneous_ = 0;
 };
 

@@ -159,6 +159,7 @@ private:
     constexpr std::string_view example = "cpu=4,mem=16G,node=1";
     const Resources asked = value_of(ReqTres, parse_tres, example);
     const Resources given = value_of(AllocTres, parse_tres, example);
+    record_.has_unmodelled = asked.has_unmodelled || given.has_unmodelled;
     const int given_nodes = first_above_zero(exact_count(NNodes, given.amounts.nodes), count(AllocNodes));
     const int given_cpus = exact_count(NCpus, given.amounts.cpus);
     const int asked_cpus = exact_count(ReqCpus, asked.amounts.cpus);

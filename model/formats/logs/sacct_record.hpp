@@ -32,6 +32,7 @@ struct Record {
   ResourceRequest resources;
 
   std::optional<RowFault> fault;  ///< If set, the rest is incomplete.
+  bool has_unmodelled = false;    ///< See Resources.
 };
 
 Record parse_record(const Row& row, const ColumnSet& present, DateOrder& dates);

@@ -245,7 +245,12 @@ std::optional<Resources> parse_tres(std::string_view text) {
     }
     const bool cpu = equal_ignoring_case(kind, "cpu");
     const bool gpu = equal_ignoring_case(kind, "gres/gpu");
-    if (!cpu && !gpu && !equal_ignoring_case(kind, "node")) continue;
+    if (!cpu && !gpu && !equal_ignoring_case(kind, "node")) {
+      // gres/gpumem and gres/gpuutil are measurements, not requests.
+      resources.has_unmodelled |=
+          kind.starts_with("license/") || (kind.starts_with("gres/") && !kind.starts_with("gres/gpu"));
+      continue;
+    }
     const auto count = parse_count(value);
     if (!count) return std::nullopt;
     if (gpu) {

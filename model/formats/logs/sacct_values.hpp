@@ -46,7 +46,8 @@ std::optional<Memory> parse_memory_request(std::string_view text);
 
 struct Resources {
   Tres amounts;
-  std::string_view gpu_type;  ///< If all its GPUs are of one named type.
+  std::string_view gpu_type;    ///< If all its GPUs are of one named type.
+  bool has_unmodelled = false;  ///< Licences, or generic resources other than whole GPUs.
 };
 /// "cpu=4,gres/gpu:a100=1,gres/gpu=1,mem=16G,node=1", which holds one GPU.
 std::optional<Resources> parse_tres(std::string_view text);

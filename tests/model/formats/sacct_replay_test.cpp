@@ -137,6 +137,14 @@ private slots:
     VERIFY_CONTAINS(notes_of(log), "1 job still running");
   }
 
+  void resources_that_are_not_modelled_are_reported() {
+    std::string text = "JobID|Submit|Start|End|AllocTRES\n";
+    int id = 0;
+    for (const char* more : {"license/matlab=1", "gres/shard:a100=2", "gres/gpu=1,gres/gpumem=0", "billing=4"})
+      text += fmt::format("{}|{}|{}|{}|cpu=1,{}\n", ++id, at(0), at(0), at(10), more);
+    VERIFY_CONTAINS(notes_of(log_of(text)), "2 jobs used licences or generic resources");
+  }
+
   void elapsed_is_trusted_across_a_clock_change() {
     const JobLog log = log_of(
         "JobID|Submit|Start|End|Elapsed|NCPUS\n"
