@@ -8,6 +8,7 @@
 
 #include "simgrid/engine/module.hpp"
 #include "simgrid/launch/native.hpp"
+#include "simgrid/launch/process.hpp"
 
 namespace twinrack {
 namespace {
@@ -15,8 +16,7 @@ namespace {
 using StartEngine = decltype(&twinrack_start_engine);
 
 StartEngine load_module() {
-  const std::filesystem::path file =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib/twinrack/engine.so";
+  const std::filesystem::path file = helper_path("engine.so");
   void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_GLOBAL);
   void* const entry = library == nullptr ? nullptr : dlsym(library, "twinrack_start_engine");
   if (entry == nullptr) throw std::runtime_error(std::string("cannot load SimGrid: ") + dlerror());

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/chosen_platform.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/input_kind.hpp"
 #include "app/cli/result_text.hpp"
@@ -207,9 +208,7 @@ void add_request(Findings& findings, const Submission& submission) {
 
 Findings inspect_script(const TextFile& file) {
   // sbatch checks a few options against its cluster.
-  std::vector<std::string> unused_notes;
-  const fs::path platform = find_bundled(Bundled::Platform, default_platform).value_or(default_platform);
-  const Cluster cluster = build_cluster(read_platform(read_text_file(platform), unused_notes), unused_notes);
+  const Cluster cluster = chosen_platform({});
   const BatchScript script{file.path.filename().string(),
                            fs::is_regular_file(file.path) ? read_script_bytes(file.path) : file.text};
   const Submission submission =

@@ -3,10 +3,8 @@
 #include <cmath>
 #include <limits>
 #include <stdexcept>
-#include <thread>
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/kernel_report.hpp"
@@ -17,6 +15,7 @@
 #include "model/formats/simgrid_xml.hpp"
 #include "model/work/kernels.hpp"
 #include "model/work/steps.hpp"
+#include "simgrid/launch/interference.hpp"
 #include "simgrid/launch/smpi.hpp"
 
 namespace twinrack::cli {
@@ -41,13 +40,6 @@ Seconds timeout_option(const std::string& text) {
   if (!timeout || *timeout == Seconds{})
     throw InputError({}, fmt::format("--timeout is '{}', but it should be a duration such as 30s or 5min", text));
   return *timeout;
-}
-
-/// Those that this process may use.
-int cpus_here() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return static_cast<int>(std::thread::hardware_concurrency());
 }
 
 NodeUses place_kernel(const KernelCall& call, const Cluster& cluster, int ranks_per_node) {
@@ -85,9 +77,9 @@ void note_lack_of_memory(const KernelCall& call, const Cluster& cluster, const N
 }
 
 std::optional<KernelResult> native_run(const KernelCall& call, Seconds timeout, bool was_asked_for) {
-  if (call.ranks * call.threads > cpus_here()) {
+  if (call.ranks * call.threads > usable_cpus()) {
     print_notes({fmt::format("the native run needs {} and this machine has {}, so {}",
-                             counted(std::int64_t{call.ranks} * call.threads, "core"), cpus_here(),
+                             counted(std::int64_t{call.ranks} * call.threads, "core"), usable_cpus(),
                              was_asked_for ? "they take turns" : "it is left out")});
     if (!was_asked_for) return std::nullopt;
   }

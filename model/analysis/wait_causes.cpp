@@ -78,9 +78,7 @@ private:
       return partition == nullptr ? 0 : partition->priority_tier;
     };
     const auto suits = [&](const Share& share) {
-      bool found = false;
-      obstacles_->shape().nodes.for_each_run(share.first_node, end_node(share), [&](NodeId, NodeId) { found = true; });
-      return found;
+      return obstacles_->shape().nodes.any_in(share.first_node, end_node(share));
     };
     std::vector<AttemptId> later;
     bool all_by_tier = true;

@@ -8,15 +8,17 @@
 
 namespace twinrack {
 
-/// Makes room for a row for each job. Touching fresh memory 4 KB at a time takes about as long as parsing SWF, so the
-/// kernel is asked for huge pages. That is only a hint, and room that stays untouched costs nothing.
+/// Only a hint to Linux. Room that stays untouched costs nothing.
+inline void advise_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t huge_page = 2U << 20U;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
+/// Makes room for a row for each job. Touching fresh memory 4 KB at a time takes about as long as parsing SWF.
 template <class Row>
 void reserve_large(std::vector<Row>& rows, std::size_t count) {
-  constexpr std::size_t huge_page = 2U << 20U;
   rows.reserve(count);
-  void* memory = rows.data();
-  std::size_t size = rows.capacity() * sizeof(Row);
-  if (std::align(huge_page, huge_page, memory, size) != nullptr) madvise(memory, size, MADV_HUGEPAGE);
+  advise_huge_pages(rows.data(), rows.capacity() * sizeof(Row));
 }
 
 }  // namespace twinrack

@@ -13,12 +13,6 @@
 namespace twinrack {
 namespace {
 
-Seconds total_time(const std::vector<Step>& steps) {
-  Seconds total;
-  for (const Step& step : steps) total += step.alone;
-  return total;
-}
-
 /// Keeps what fits in `time`.
 void cut_short(std::vector<Step>& steps, Seconds time) {
   std::size_t kept = 0;
@@ -42,7 +36,7 @@ double part_that_fits(Mebibytes peak, const NodeUses& uses, std::span<const Shar
     while (use.node >= end_node(*share)) ++share;
     const Mebibytes allowed = cluster.slurm.memory_is_consumable ? share->memory : cluster.group_of(use.node).memory;
     // A node of 1 MB is Slurm's way of saying that memory was never configured.
-    if (cluster.group_of(use.node).memory.value == 1 || use.threads == 0) continue;
+    if (cluster.group_of(use.node).memory.value == 1) continue;
     part =
         std::min(part, static_cast<double>(allowed.value) * threads / (static_cast<double>(peak.value) * use.threads));
   }

@@ -43,7 +43,6 @@ public:
   ExchangeModel(const Cluster& cluster, const NodeUses& uses) : fabric_(cluster.network()) {
     int leaf = -1;
     for (const NodeUse& use : uses) {
-      if (use.ranks == 0) continue;
       nodes_.push_back({ranks_, ranks_ + use.ranks});
       if (cluster.leaf_of(use.node) != leaf) leaves_.push_back({ranks_, ranks_, 0});
       leaf = cluster.leaf_of(use.node);
@@ -172,8 +171,7 @@ private:
       std::int64_t leaving_leaf = 0;
       for (const RankRange& leaf : leaves_) leaving_leaf = std::max(leaving_leaf, partners_outside(playing(leaf), bit));
       round.sent_by_leaf = size * static_cast<double>(leaving_leaf) / most_nodes_;
-      round = repeated(round, halves ? 2 : 1);
-      cost = {cost.alone + round.alone, cost.sent_by_node + round.sent_by_node, cost.sent_by_leaf + round.sent_by_leaf};
+      cost += repeated(round, halves ? 2 : 1);
     }
     cost.alone = std::max(cost.alone, cost.sent_by_node / link_);
     cost.sent_by_leaf = std::min(cost.sent_by_leaf, cost.sent_by_node);

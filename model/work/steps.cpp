@@ -40,7 +40,6 @@ private:
     if (work_.flops == Flops{}) return;
     Seconds parallel;
     for (const NodeUse& use : uses_) {
-      if (use.threads == 0) continue;
       const double cores = effective_cores(use.threads, use.cores, cluster_.group_of(use.node));
       parallel =
           std::max(parallel, work_.flops * ((1 - work_.serial) * part_of(use) / cores) / figures(use).core_speed);
@@ -55,7 +54,6 @@ private:
     if (work_.stream == Bytes{}) return;
     Step step{.activity = Activity::Memory, .busy_cores = busy_cores_};
     for (const NodeUse& use : uses_) {
-      if (use.threads == 0) continue;
       const BytesPerSecond most =
           std::min(figures(use).memory_bandwidth, figures(use).core_memory_bandwidth * use.busy_cores());
       step.flows.push_back(
@@ -68,11 +66,7 @@ private:
   /// What crosses links is one flow from each node, and one more where it leaves the leaf. The rest is latency.
   void add_mpi() {
     ExchangeCost total;
-    for (const Exchange& exchange : work_.mpi) {
-      const ExchangeCost cost = exchange_cost(exchange, cluster_, uses_);
-      total = {total.alone + cost.alone, total.sent_by_node + cost.sent_by_node,
-               total.sent_by_leaf + cost.sent_by_leaf};
-    }
+    for (const Exchange& exchange : work_.mpi) total += exchange_cost(exchange, cluster_, uses_);
     // MPI polls while it waits, so the cores stay busy.
     Step step{.activity = Activity::Network, .busy_cores = busy_cores_};
     Seconds on_links;
@@ -139,7 +133,6 @@ private:
     if (work_.scratch_read + work_.scratch_write == Bytes{}) return;
     Step step{.activity = Activity::Scratch};
     for (const NodeUse& use : uses_) {
-      if (use.threads == 0) continue;
       const Disks& disk = figures(use).scratch;
       const Bytes amount =
           (work_.scratch_read + work_.scratch_write * (disk.read_bandwidth / disk.write_bandwidth)) * part_of(use);
@@ -153,7 +146,6 @@ private:
     if (amount == Bytes{}) return;
     Step step{.activity = Activity::Storage, .alone = amount / std::min(disks, cluster_.network().bandwidth)};
     for (const NodeUse& use : uses_) {
-      if (use.threads == 0) continue;
       step.flows.push_back({.through = through, .node = use.node, .amount = amount * part_of(use)});
       step.alone = std::max(step.alone, step.flows.back().amount / cluster_.link_of(use.node));
     }
@@ -201,10 +193,14 @@ std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster) {
   return steps;
 }
 
-Seconds time_alone(const Work& work, const Cluster& cluster, const NodeUses& uses) {
+Seconds total_time(const std::vector<Step>& steps) {
   Seconds total;
-  for (const Step& step : steps_of(work, cluster, uses)) total += step.alone;
+  for (const Step& step : steps) total += step.alone;
   return total;
+}
+
+Seconds time_alone(const Work& work, const Cluster& cluster, const NodeUses& uses) {
+  return total_time(steps_of(work, cluster, uses));
 }
 
 }  // namespace twinrack

@@ -41,6 +41,7 @@ std::vector<Step> steps_of(const Work& work, const Cluster& cluster, const NodeU
 std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster);
 
 /// The runtime on a cluster that runs nothing else.
+Seconds total_time(const std::vector<Step>& steps);
 Seconds time_alone(const Work& work, const Cluster& cluster, const NodeUses& uses);
 
 /// How many cores' worth `threads` threads get out of `cores` cores.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <sys/mman.h>
+#include "model/base/large_list.hpp"
 
 namespace twinrack::kernel {
 
@@ -14,11 +14,8 @@ using Array = std::unique_ptr<Item[]>;
 template <class Item>
 Array<Item> allocate(std::int64_t count) {
   Array<Item> items = std::make_unique_for_overwrite<Item[]>(count);
-  // With small pages, where each happens to land in the caches changes the time from run to run. It is only advice.
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  void* start = items.get();
-  std::size_t bytes = count * sizeof(Item);
-  if (std::align(huge_page, huge_page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+  // With small pages, where each happens to land in the caches changes the time from run to run.
+  advise_huge_pages(items.get(), count * sizeof(Item));
   return items;
 }
 

@@ -80,7 +80,6 @@ std::vector<SmpiHost> hosts_for(const KernelCall& call, const Cluster& cluster, 
   namespace property = simgrid_names::property;
   std::vector<SmpiHost> hosts;
   for (const NodeUse& use : uses) {
-    if (use.ranks == 0) continue;
     const NodeGroup& group = cluster.group_of(use.node);
     const FlopsPerSecond speed =
         kernel_speed(call.name.str(), group.figures) * effective_cores(use.threads, use.cores, group) / use.ranks;
