@@ -16,7 +16,7 @@
 #include "model/formats/calibration/calibrated_platform.hpp"
 #include "model/formats/calibration/gpu_probe.hpp"
 #include "model/formats/calibration/osu.hpp"
-#include "model/formats/calibration/platform_output.hpp"
+#include "model/formats/own_file.hpp"
 #include "model/formats/platform.hpp"
 #include "simgrid/launch/process.hpp"
 #include "simgrid/launch/this_machine.hpp"
@@ -78,7 +78,7 @@ std::optional<GpuProbe> probe_own_gpus() {
 
 Calibration measure_and_fit(const CalibrateOptions& options, const Testbed& testbed) {
   // Whatever can be refused is, before the long part.
-  if (!options.out.empty()) check_platform_output(options.out);
+  if (!options.out.empty()) check_own_file(options.out, calibrated_mark);
   Measurements measured{testbed.machine};
   if (!options.osu_latency.empty())
     measured.osu_latency = read_osu(read_text_file(options.osu_latency), OsuTest::Latency);
@@ -86,7 +86,7 @@ Calibration measure_and_fit(const CalibrateOptions& options, const Testbed& test
   measured.gpu = options.gpu_probe.empty() ? probe_own_gpus() : read_gpu_probe(read_text_file(options.gpu_probe));
   measured.trials = testbed.timed(fitting_trials(testbed.machine, testbed.nodes()), "Calibrating");
   Calibration calibration = calibrate(measured);
-  if (!options.out.empty()) write_platform_output(options.out, platform_yaml(calibration));
+  if (!options.out.empty()) write_own_file(options.out, platform_yaml(calibration), calibrated_mark);
   return calibration;
 }
 

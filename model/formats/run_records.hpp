@@ -94,7 +94,8 @@ auto fields(MaybeConst<Reservation> auto& r) {
 }
 
 auto fields(MaybeConst<Stint> auto& s) {
-  return std::tie(s.when.from, s.when.to, s.alone, s.attempt, s.busy_cores, s.busy_gpus, s.activity, s.shared);
+  return std::tie(s.when.from, s.when.to, s.alone, s.attempt, s.busy_cores, s.busy_gpus, s.activity, s.shared, s.writes,
+                  s.bytes);
 }
 
 auto fields(MaybeConst<ProgramRecord> auto& p) {

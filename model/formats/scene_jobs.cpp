@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <unordered_set>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -131,7 +133,8 @@ private:
   std::vector<Listed> list_jobs() {
     std::vector<Listed> listed;
     for (const Field& entry : source_["jobs"].items()) {
-      entry.required().allow_only({"name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on"});
+      entry.required().allow_only(
+          {"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on"});
       listed.push_back({entry, read_moment(entry["at"], scene_.workload.calendar)});
     }
     if (listed.empty()) return listed;
@@ -141,11 +144,30 @@ private:
     if (last_id > std::numeric_limits<std::int64_t>::max() - std::ssize(listed)) {
       source_["jobs"].fail("the workload's job ids leave none for these jobs");
     }
+    const std::unordered_set<std::int64_t> stated = take_stated_ids(listed);
     for (Listed& job : listed) {
-      job.id = ++last_id;
+      while (job.id == 0 && stated.contains(last_id + 1)) ++last_id;
+      if (job.id == 0) job.id = ++last_id;
       if (const auto name = job.entry["name"].text()) placeholders_.add_job(*name, job.id);
     }
     return listed;
+  }
+
+  /// A what-if may give the workload more jobs, and so an id that a listed job states. That job is then numbered.
+  std::unordered_set<std::int64_t> take_stated_ids(std::vector<Listed>& listed) {
+    std::unordered_set<std::int64_t> stated;
+    for (Listed& job : listed) {
+      job.id = job.entry["id"].long_integer(1, std::numeric_limits<std::uint32_t>::max()).value_or(0);
+      if (job.id != 0 && !stated.insert(job.id).second) job.entry["id"].fail("another job has this id");
+    }
+    if (stated.empty()) return stated;
+    for (const Job& job : scene_.workload.jobs) stated.erase(job.id.number);
+    for (Listed& job : listed) {
+      if (job.id == 0 || stated.contains(job.id)) continue;
+      add_note("a job of the workload has the same id, so this one gets another",
+               fmt::format("job {}", std::exchange(job.id, 0)));
+    }
+    return stated;
   }
 
   /// The job's `script`, unless its command line names another.

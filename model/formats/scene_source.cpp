@@ -86,9 +86,22 @@ void spell_out_mix(Document& root) {
   }
 }
 
+/// A list may be missing, or be written as its only item.
+void append(Document& root, std::string_view name, Document item) {
+  Document* list = root.find(name);
+  if (list == nullptr || list->kind != Document::Kind::List) {
+    Document made = Document::list(item.where);
+    if (list != nullptr && list->kind != Document::Kind::Null) made.children.push_back(*list);
+    list = &root.set(name, std::move(made));
+  }
+  list->children.push_back(std::move(item));
+}
+
 void set_scene_value(SceneSource& source, std::string_view key, Document value) {
-  if (const std::string list = lowered(key.substr(0, key.find('.')));
-      list.size() < key.size() && is_one_of(list, "jobs events measurements") && !source[list]) {
+  const std::string list = lowered(key.substr(0, key.find('.')));
+  const bool is_in_list = list.size() < key.size() && is_one_of(list, "jobs events measurements");
+  if (is_in_list && key.substr(list.size()) == ".+") return append(source.root, list, std::move(value));
+  if (is_in_list && !source[list]) {
     throw InputError(
         value.where,
         fmt::format("the scene lists no `{}`, so there is none to change{}", list,

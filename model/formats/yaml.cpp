@@ -231,6 +231,14 @@ Document parse_option_value(std::string_view key, std::string_view value) {
   return parse(value, Symbol(fmt::format("--set {}={}", key, value)), false);
 }
 
+std::string to_yaml_line(const Document& document) {
+  YAML::Emitter out;
+  out.SetMapFormat(YAML::Flow);
+  out.SetSeqFormat(YAML::Flow);
+  emit(out, document);
+  return {out.c_str(), out.size()};
+}
+
 std::string to_yaml(const Document& document) {
   YAML::Emitter out;
   emit(out, document);

@@ -43,6 +43,15 @@ double part_that_fits(Mebibytes peak, const NodeUses& uses, std::span<const Shar
   return part;
 }
 
+Bytes traffic_of(const Step& step) {
+  Bytes total;
+  if (step.activity != Activity::Network && step.activity != Activity::Storage) return total;
+  for (const Flow& flow : step.flows) {
+    if (flow.through != Flow::Through::Memory) total += flow.amount;
+  }
+  return total;
+}
+
 bool ended_by_itself(JobState outcome) {
   return outcome == JobState::Completed || outcome == JobState::Failed || outcome == JobState::OutOfMemory;
 }
@@ -221,29 +230,35 @@ void Programs::interrupt(JobIndex job, Course& course, Seconds now) {
   if (!course.on_timer) {
     Step& step = course.steps.back();
     const Seconds whole = step.alone;
+    const Bytes traffic = traffic_of(step);
     machine_.stop(job, step);
     --steps_under_way_;
-    return record(course, step, {began, now}, whole - step.alone);
+    return record(course, step, {began, now}, whole - step.alone, traffic - traffic_of(step));
   }
   while (!course.steps.empty() && began < now) {
     Step& step = course.steps.back();
     const Seconds end = std::min(now, began + step.alone);
-    record(course, step, {began, end}, end - began);
-    step.alone -= end - std::exchange(began, end);
+    record(course, step, {began, end}, end - began, traffic_of(step) * ((end - began) / step.alone));
+    const Seconds done = end - std::exchange(began, end);
+    for (Flow& flow : step.flows) flow.amount = flow.amount * (1 - done / step.alone);
+    step.alone -= done;
     if (end < now) course.steps.pop_back();
   }
 }
 
-void Programs::record(const Course& course, const Step& step, Interval when, Seconds alone) {
+void Programs::record(const Course& course, const Step& step, Interval when, Seconds alone, Bytes traffic) {
   if (when.from == when.to) return;
+  const bool writes = !step.flows.empty() && step.flows.front().through == Flow::Through::ToStorage;
   history_.stints.push_back({when, std::min(alone, when.to - when.from), course.attempt,
-                             static_cast<float>(step.busy_cores), step.busy_gpus, step.activity, !step.flows.empty()});
+                             static_cast<float>(step.busy_cores), step.busy_gpus, step.activity, !step.flows.empty(),
+                             writes, static_cast<float>(traffic.value)});
 }
 
 void Programs::follow_machine(Seconds now) {
   for (const JobIndex job : machine_.done()) {
     Course& course = courses_.at(job);
-    record(course, course.steps.back(), {std::exchange(course.step_began, never), now}, course.steps.back().alone);
+    const Step& step = course.steps.back();
+    record(course, step, {std::exchange(course.step_began, never), now}, step.alone, traffic_of(step));
     course.steps.pop_back();
     --steps_under_way_;
     begin_step(job, course, now);

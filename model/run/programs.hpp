@@ -55,7 +55,7 @@ private:
   void measure(const Program& program, Course& course, ProgramRecord& record);
   void begin_step(JobIndex job, Course& course, Seconds now);
   void interrupt(JobIndex job, Course& course, Seconds now);
-  void record(const Course& course, const Step& step, Interval when, Seconds alone);
+  void record(const Course& course, const Step& step, Interval when, Seconds alone, Bytes traffic);
 
   const Scene& scene_;
   History& history_;

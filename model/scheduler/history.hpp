@@ -97,6 +97,8 @@ struct Stint {
   int busy_gpus = 0;
   Activity activity = Activity::Compute;
   bool shared = false;  ///< Whether it went through something that other jobs use too.
+  bool writes = false;  ///< For Storage.
+  float bytes = 0;      ///< Through the network, or to or from shared storage.
 };
 
 /// One for each started attempt that is described by its work, a kernel or an application class.

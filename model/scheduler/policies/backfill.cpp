@@ -84,7 +84,7 @@ bool Backfill::has_hope(const Region& region, std::size_t index) const {
   return !region.hopeful.empty() && controller_.queue.size() - index >= region.hopeful.back();
 }
 
-bool Backfill::run() {
+bool Backfill::run(std::vector<Promise>* promises) {
   using Outcome = BackfillPlan::Outcome;
   const Queue& queue = controller_.queue;
   forecast_.reset();
@@ -121,6 +121,13 @@ bool Backfill::run() {
         region.plan.forget_failures();
       }
       continue;
+    }
+    if (promises != nullptr && outcome == Outcome::Planned) {
+      const Seconds start = region.plan.planned_start();
+      const Placement& shares = region.plan.planned_shares();
+      promises->push_back({controller_.status[entry.job].attempt,
+                           {start, start + region.plan.duration_of(entry)},
+                           {shares.begin(), shares.end()}});
     }
     const std::size_t past_siblings = queue.past_siblings(index);
     index =

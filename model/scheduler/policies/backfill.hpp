@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/scheduler/policies/backfill_plan.hpp"
+#include "model/scheduler/promise.hpp"
 
 namespace twinrack {
 
@@ -16,8 +17,8 @@ public:
   /// Unless `exhaustive`, planning stops after the last job that might still start: the rest affects nothing.
   Backfill(Controller& controller, bool exhaustive);
 
-  /// Tells whether it started any job.
-  bool run();
+  /// Tells whether it started any job. `promises` gains what it planned.
+  bool run(std::vector<Promise>* promises = nullptr);
 
 private:
   /// Partitions that share nodes, directly or through others.

@@ -181,6 +181,7 @@ BackfillPlan::Outcome BackfillPlan::plan(const Entry& entry) {
       continue;
     }
     promise(during, !preempts);
+    planned_start_ = start;
     return Outcome::Planned;
   }
   controller_.recheck_by(from - settings_.bf_window);

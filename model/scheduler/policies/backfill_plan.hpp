@@ -28,6 +28,9 @@ public:
   bool might_start(const Entry& entry);
   /// When the first promise begins or ends.
   Seconds first_change() const { return promised_.size() > 1 ? promised_[1].from : never; }
+  /// What the last plan that came out as Planned was.
+  Seconds planned_start() const { return planned_start_; }
+  const Placement& planned_shares() const { return placement_; }
   Seconds duration_of(const Entry& entry) const;
 
 private:
@@ -72,6 +75,7 @@ private:
   std::size_t searches_in_use_ = 0;
   NodeSet no_nodes_, nodes_, usable_, planned_;
   Placement placement_;
+  Seconds planned_start_;
 };
 
 }  // namespace twinrack
