@@ -11,7 +11,7 @@ namespace {
 /// A job's nodes, and the leaf switches whose uplinks can hold it up.
 class Footprint {
 public:
-  Footprint(const Run& run, const Attempt& job) : cluster_(run.cluster), on_login_(job.started_by == StartedBy::Login) {
+  Footprint(const Run& run, const Attempt& job) : cluster_(run.cluster), on_login_(job.started_by == StartedBy::Login), login_(run.history.requests[job.request].required_nodes) {
     for (const Share& share : run.history.shares_of(job)) {
       for (NodeId node = share.first_node; node < share.first_node + share.node_count; ++node) {
         nodes_.insert(node);
@@ -29,7 +29,7 @@ public:
       return meet(nodes_, other.nodes_) ||
              (uses_uplinks(own) && other.uses_uplinks(others) && meet(leaves_, other.leaves_));
     }
-    return own == others && (meet(nodes_, other.nodes_) || (on_login_ && other.on_login_));
+    return own == others && (meet(nodes_, other.nodes_) || (on_login_ && other.on_login_ && login_ == other.login_));
   }
 
 private:
@@ -40,6 +40,7 @@ private:
 
   const Cluster& cluster_;
   bool on_login_;
+  Symbol login_;  ///< Empty for the first login node.
   std::set<int> nodes_, leaves_;
 };
 

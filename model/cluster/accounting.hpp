@@ -61,6 +61,8 @@ struct Association {
 struct Accounting {
   std::vector<Association> associations;  ///< Root first.
   std::vector<Qos> qos;
+  Symbol default_qos;  ///< For a job whose association names none. Empty for `normal`.
+  Symbol salloc_qos;   ///< For an interactive allocation that names none.
 };
 
 }  // namespace twinrack

@@ -18,6 +18,13 @@ std::optional<NodeId> Cluster::find_node(std::string_view node_name) const {
   return static_cast<NodeId>(found - nodes.begin());
 }
 
+std::optional<int> Cluster::find_login(std::string_view host) const {
+  for (int index = 0; index <= std::ssize(other_logins); ++index) {
+    if (login_at(index).name == host) return index;
+  }
+  return std::nullopt;
+}
+
 const Partition* Cluster::find_partition(Symbol partition_name) const {
   const auto found = std::ranges::find(partitions, partition_name, &Partition::name);
   return found == partitions.end() ? nullptr : &*found;

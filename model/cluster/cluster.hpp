@@ -77,6 +77,8 @@ struct Partition {
   /// An empty "allow" list allows all.
   std::vector<Symbol> allow_accounts, deny_accounts, allow_qos, deny_qos;
   std::optional<TresWeights> billing_weights;
+  /// What a site's submit filter does: a job goes to the first of these sets of partitions in which it could run.
+  std::vector<std::vector<int>> routes;
 };
 
 /// A switch of topology/tree.
@@ -101,12 +103,16 @@ struct Cluster {
   SlurmSettings slurm;
   Accounting accounting;
   LoginNode login;
+  std::vector<LoginNode> other_logins;  ///< Further hosts with a shell and no queue, such as an interactive node.
   std::optional<Fabric> fabric;
   std::optional<Storage> storage;
 
   const NodeGroup& group_of(NodeId node) const { return groups[nodes[node].group]; }
   std::optional<NodeId> find_node(std::string_view node_name) const;
   const Partition* find_partition(Symbol partition_name) const;
+  /// 0 for `login`, and from 1 for `other_logins`.
+  std::optional<int> find_login(std::string_view host) const;
+  const LoginNode& login_at(int index) const { return index == 0 ? login : other_logins[index - 1]; }
   /// `fabric` and `storage`, or the assumed ones for a platform that describes none.
   const Fabric& network() const;
   const Storage& file_server() const;

@@ -73,6 +73,7 @@ struct Fabric : MessageCost {
 struct Storage : Disks {
   std::string name = "storage";
   Bytes capacity{100e12};
+  std::optional<Bytes> home_quota;  ///< For each user.
 };
 
 }  // namespace twinrack

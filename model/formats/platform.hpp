@@ -16,7 +16,7 @@ namespace twinrack {
 /// The keys at the top of a platform.
 inline constexpr auto platform_keys =
     std::to_array<std::string_view>({"format", "name", "defaults", "login", "nodes", "down", "network", "storage",
-                                     "partitions", "switches", "qos", "slurm"});
+                                     "partitions", "switches", "qos", "default_qos", "salloc_qos", "slurm"});
 
 /// Whether the text is a slurm.conf or a listing of `scontrol show node`, `partition` or `config`. Also true of what
 /// users take for one, such as an sinfo listing, which read_platform refuses with what to use instead.

@@ -57,6 +57,16 @@ Seconds read_runtime(const Field& entry, const Job& job, const Cluster& cluster)
   return limit;
 }
 
+/// A program on another login node than the first names it as a job names its nodes.
+void read_host(const Field& on, const Cluster& cluster, Job& job) {
+  const std::string host = on.text().value_or("cluster");
+  if (equal_ignoring_case(host, "cluster")) return;
+  const std::optional<int> login = equal_ignoring_case(host, "login") ? 0 : cluster.find_login(host);
+  if (!login) on.fail_expecting("cluster, login, or the name of one of the platform's login nodes");
+  job.on_login_node = true;
+  if (*login > 0) job.resources.required_nodes = Symbol(host);
+}
+
 /// An entry of `jobs`.
 struct Listed {
   Field entry;
@@ -198,7 +208,7 @@ private:
                                    [&](const std::string& named) { return read_script(entry, named); });
     Job& job = submission.job;
     job.id = {listed.id};
-    job.on_login_node = entry["on"].choice({"cluster", "login"}) == 1;
+    read_host(entry["on"], scene_.cluster, job);
     if (std::optional<Program> program = read_program(entry, job, baseline_)) {
       job.program = static_cast<int>(scene_.workload.programs.size());
       scene_.workload.programs.push_back(std::move(*program));

@@ -45,10 +45,10 @@ Work::OnGpus read_gpu_work(const Field& field, const Cluster& baseline) {
 
 Work read_work(const Field& field, const Job& job, const Cluster& baseline) {
   if (job.on_login_node) {
-    field.allow_only({"cpu", "flops", "threads", "serial", "read", "write"});
+    field.allow_only({"cpu", "flops", "threads", "serial", "read", "write", "home"});
   } else {
     field.allow_only(
-        {"cpu", "flops", "threads", "serial", "stream", "read", "write", "scratch", "ranks", "mpi", "gpu", "memory"});
+        {"cpu", "flops", "threads", "serial", "stream", "read", "write", "home", "scratch", "ranks", "mpi", "gpu", "memory"});
   }
   field["scratch"].allow_only({"read", "write"});
   Work work{.flops = read_arithmetic(field["cpu"], field["flops"],
@@ -58,7 +58,8 @@ Work read_work(const Field& field, const Job& job, const Cluster& baseline) {
             .ranks = field["ranks"].integer(1, most_threads).value_or(0),
             .stream = read_traffic(field["stream"]),
             .read = read_traffic(field["read"]),
-            .write = read_traffic(field["write"]),
+            .write = read_traffic(field["write"]) + read_traffic(field["home"]),
+.home = read_traffic(field["home"]),
             .scratch_read = read_traffic(field["scratch"]["read"]),
             .scratch_write = read_traffic(field["scratch"]["write"]),
             .gpu = read_gpu_work(field["gpu"], baseline),

@@ -121,8 +121,10 @@ void Programs::describe(const Program& program, JobIndex index, Course& course) 
   ProgramRecord& record = history_.programs.emplace_back(ProgramRecord{.attempt = course.attempt});
   if (job.on_login_node) {
     course.home = login_node;
-    course.steps = login_steps_of(program.work, cluster);
+    const int login = cluster.find_login(job.resources.required_nodes.str()).value_or(0);
+    course.steps = login_steps_of(program.work, cluster, login);
     record.predicted = total_time(course.steps);
+    fill_home(program.work, attempt, course, record);
     return;
   }
 
@@ -154,7 +156,27 @@ void Programs::describe(const Program& program, JobIndex index, Course& course) 
     record.peak_memory.value = std::llround(static_cast<double>(work.peak_memory.value) * fits);
   } else if (program.in_the_loop) {
     measure(program, course, record);
+  } else {
+    fill_home(work, attempt, course, record);
   }
+}
+
+/// Space is claimed when a job starts. What it writes last does not fit, so it fails at its very end.
+void Programs::fill_home(const Work& work, const Attempt& attempt, Course& course, ProgramRecord& record) {
+  const std::optional<Bytes> quota = scene_.cluster.file_server().home_quota;
+  if (!quota || work.home == Bytes{}) return;
+  auto& claims = homes_[attempt.user];
+  // A later attempt overwrites what an earlier one wrote.
+  Bytes& claim = claims.by_job[attempt.id];
+  const Bytes others = claims.total - claim;
+  claim = std::min(work.home, *quota - others);
+  claims.total = others + claim;
+  if (claim == work.home) return;
+  cut_short(course.steps, record.predicted - course.steps.back().alone * ((work.home - claim) / work.write));
+  course.outcome = JobState::Failed;
+  record.failure = Symbol(fmt::format("Disk quota exceeded: it writes {} to a home with {} of {} free",
+                                      format_amount(work.home.value, "B"), format_amount(claim.value, "B"),
+                                      format_amount(quota->value, "B")));
 }
 
 void Programs::note_idle_work(const Work& work, const Attempt& attempt, const NodeUses& uses) {

@@ -48,9 +48,15 @@ private:
     bool on_timer = false;
   };
 
+  struct Home {
+    Bytes total;
+    std::map<JobId, Bytes> by_job;
+  };
+
   void start(Decision decision, Seconds now);
   void start_carried_over(Decision decision, const ApplicationClass& kind, Seconds now);
   void describe(const Program& program, JobIndex index, Course& course);
+  void fill_home(const Work& work, const Attempt& attempt, Course& course, ProgramRecord& record);
   void note_idle_work(const Work& work, const Attempt& attempt, const NodeUses& uses);
   void measure(const Program& program, Course& course, ProgramRecord& record);
   void begin_step(JobIndex job, Course& course, Seconds now);
@@ -65,6 +71,7 @@ private:
   std::unordered_map<JobIndex, Course> courses_;
   std::map<MeasurementKey, Measurement> measurements_;
   std::map<std::string_view, std::vector<Symbol>> jobs_by_note_;
+  std::unordered_map<Symbol, Home> homes_;  ///< By user.
   int steps_under_way_ = 0;
 };
 

@@ -11,7 +11,7 @@ std::string to_string(const KernelCall& call) {
 
 Work scaled(Work work, double factor) {
   for (Flops* amount : {&work.flops, &work.gpu.flops}) *amount = *amount * factor;
-  for (Bytes* amount : {&work.stream, &work.read, &work.write, &work.scratch_read, &work.scratch_write,
+  for (Bytes* amount : {&work.stream, &work.read, &work.write, &work.home, &work.scratch_read, &work.scratch_write,
                         &work.gpu.stream, &work.gpu.copy, &work.gpu.peer}) {
     *amount = *amount * factor;
   }

@@ -174,7 +174,7 @@ std::vector<Step> steps_of(const Work& work, const Cluster& cluster, const NodeU
   return StepMaker(work, cluster, uses).steps();
 }
 
-std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster) {
+std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster, int login) {
   std::vector<Step> steps;
   const auto add_storage = [&](Bytes amount, Flow::Through through, BytesPerSecond disks) {
     if (amount == Bytes{}) return;
@@ -182,8 +182,8 @@ std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster) {
         {Activity::Storage, amount / std::min(disks, cluster.network().bandwidth), {{through, login_node, 0, amount}}});
   };
   const auto add_compute = [&](Flops flops, int threads) {
-    const FlopsPerSecond speed = cluster.login.core_speed * std::min(threads, cluster.login.cores);
-    const Flow flow{Flow::Through::LoginCores, login_node, 0, {flops.value}, {speed.value}, threads};
+    const FlopsPerSecond speed = cluster.login_at(login).core_speed * std::min(threads, cluster.login_at(login).cores);
+    const Flow flow{Flow::Through::LoginCores, login_node, login, {flops.value}, {speed.value}, threads};
     if (flops > Flops{}) steps.push_back({Activity::Compute, flops / speed, {flow}});
   };
   add_storage(work.read, Flow::Through::FromStorage, cluster.file_server().read_bandwidth);

@@ -18,7 +18,7 @@ struct Flow {
 
   Through through = Through::Memory;
   NodeId node = 0;
-  NodeId peer = 0;      ///< For Network.
+  NodeId peer = 0;      ///< For Network. For LoginCores, which login node.
   Bytes amount;         ///< For Scratch, in bytes read: a byte written counts as the time that it takes.
                         ///< For LoginCores, flops stand in for bytes here and below.
   BytesPerSecond most;  ///< For Memory: what its cores can draw.
@@ -37,8 +37,9 @@ struct Step {
 /// Steps that take no time are left out.
 std::vector<Step> steps_of(const Work& work, const Cluster& cluster, const NodeUses& uses);
 
-/// The same on the login node, whose cores are shared. Only computing and shared storage count there.
-std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster);
+/// The same on a login node, whose cores are shared. Only computing and shared storage count there. All login nodes
+/// reach the storage through one link.
+std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster, int login = 0);
 
 /// The runtime on a cluster that runs nothing else.
 Seconds total_time(const std::vector<Step>& steps);

@@ -32,6 +32,7 @@ struct Work {
   Bytes stream;       ///< To and from memory.
   std::vector<Exchange> mpi;
   Bytes read, write;                  ///< On shared storage.
+  Bytes home;                         ///< The part of `write` that stays in its user's home.
   Bytes scratch_read, scratch_write;  ///< On the nodes' own disks.
 
   struct OnGpus {

@@ -19,7 +19,7 @@ bool admits(const std::vector<Symbol>& allowed, const std::vector<Symbol>& denie
 std::vector<const Partition*> by_preference(const Cluster& cluster) {
   std::vector<const Partition*> open;
   for (const Partition& partition : cluster.partitions) {
-    if (partition.state == PartitionState::Up) open.push_back(&partition);
+    if (partition.state == PartitionState::Up && partition.routes.empty()) open.push_back(&partition);
   }
   std::ranges::stable_sort(open, {}, [](const Partition* partition) {
     const bool is_restricted = !partition->allow_accounts.empty() || !partition->allow_qos.empty();
@@ -40,10 +40,11 @@ std::optional<Symbol> choose_qos(const Member& member, const Partition& partitio
   return std::nullopt;
 }
 
-Symbol usual_qos(const Member& member) {
+Symbol usual_qos(const Member& member, const Accounting& accounting) {
   const Association* association = member.association;
   if (association != nullptr && !association->default_qos.empty()) return association->default_qos;
-  return association != nullptr && association->qos.size() == 1 ? association->qos.front() : Symbol("normal");
+  if (association != nullptr && association->qos.size() == 1) return association->qos.front();
+  return accounting.default_qos.empty() ? Symbol("normal") : accounting.default_qos;
 }
 
 /// The tightest of several limits.
@@ -155,7 +156,7 @@ std::optional<Allowance> find_allowance(const Member& member, const NodePool& po
   // A made-up user belongs to whichever account the partition asks for.
   const bool adapts = member.association == nullptr && !partition.allow_accounts.empty();
   const Symbol account = adapts ? partition.allow_accounts.front() : member.account;
-  const Symbol usual = usual_qos(member);
+  const Symbol usual = usual_qos(member, cluster.accounting);
   const auto qos = choose_qos(member, partition, usual);
   const Symbol bound_to = member.association == nullptr ? Symbol() : member.association->partition;
   if (!qos || !admits(partition.allow_accounts, partition.deny_accounts, account)) return std::nullopt;

@@ -75,7 +75,7 @@ simgrid::s4u::ActivityPtr Engine::start_flow(const Flow& flow) const {
     case Flow::Through::ToStorage: return send(hosts_.of(flow.node), hosts_.storage, flow.amount);
     case Flow::Through::Scratch: exec = exec_on(hosts_.scratch[flow.node], flow.amount.value); break;
     case Flow::Through::Memory: exec = exec_on(hosts_.memory[flow.node], flow.amount.value); break;
-    case Flow::Through::LoginCores: exec = exec_on(hosts_.login_cores, flow.amount.value); break;
+    case Flow::Through::LoginCores: exec = exec_on(hosts_.login_cores[flow.peer], flow.amount.value); break;
   }
   if (flow.most > BytesPerSecond{}) exec->set_bound(flow.most.value);
   exec->set_priority(flow.weight);

@@ -85,7 +85,10 @@ Hosts build_platform(const Cluster& cluster, bool runs_steps) {
   Hosts hosts{.login = add_host(services, "login node", login.core_speed.value, login.cores)};
   if (runs_steps || cluster.fabric) {
     connect(services, hosts.login, cluster.network().bandwidth);
-    hosts.login_cores = add_host(zone, "login cores", login.core_speed.value * login.cores);
+    for (int index = 0; index <= std::ssize(cluster.other_logins); ++index) {
+      const LoginNode& one = cluster.login_at(index);
+      hosts.login_cores.push_back(add_host(zone, "login cores of " + one.name, one.core_speed.value * one.cores));
+    }
     hosts.storage = add_file_server(services, cluster);
     add_nodes(zone, cluster, runs_steps, hosts);
   } else {

@@ -12,7 +12,8 @@ namespace twinrack {
 /// core whose speed is its bandwidth, and the file server's disks are two more links on its way to the switch.
 struct Hosts {
   simgrid::s4u::Host* login = nullptr;
-  simgrid::s4u::Host* login_cores = nullptr;  ///< All of them as one, which the programs there share by their threads.
+  /// By login node, all its cores as one, which the programs there share by their threads.
+  std::vector<simgrid::s4u::Host*> login_cores;
   simgrid::s4u::Host* storage = nullptr;
   std::vector<simgrid::s4u::Host*> nodes, memory, scratch;  ///< By node.
 

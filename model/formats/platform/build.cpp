@@ -77,6 +77,12 @@ void read_node_sets(const Field& platform, const SlurmSection& slurm, Cluster& c
   }
 }
 
+Symbol read_qos_name(const Field& field, const std::vector<Qos>& defined) {
+  const Symbol name(lowered(field.text().value_or("")));
+  if (field && std::ranges::count(defined, name, &Qos::name) == 0) field.fail_expecting("a QOS defined under `qos`");
+  return name;
+}
+
 /// For a listing of partitions alone: bare nodes of the names it gives, so that the rest can be checked and counted.
 void add_named_nodes(const Field& partitions, Cluster& cluster) {
   std::set<std::string, decltype(&node_name_less)> names(node_name_less);
@@ -127,6 +133,8 @@ Cluster read_cluster(const Document& document, std::vector<std::string>& notes, 
     check_name(qos, qos.key());
     cluster.accounting.qos.push_back(read_qos(qos.key(), qos, reading));
   }
+  cluster.accounting.default_qos = read_qos_name(platform["default_qos"], cluster.accounting.qos);
+  cluster.accounting.salloc_qos = read_qos_name(platform["salloc_qos"], cluster.accounting.qos);
 
   if (platform["nodes"].document().children.empty()) add_named_nodes(platform["partitions"], cluster);
   if (!cluster.nodes.empty() || platform["partitions"]) read_node_sets(platform, slurm, cluster, reading);

@@ -54,6 +54,27 @@ void read_gpu_figures(const Field& field, GpuFigures& gpu) {
   gpu.power = read_power(field["power"]).value_or(gpu.power);
 }
 
+void read_logins(const Field& login, Cluster& cluster) {
+  constexpr std::size_t most_others = 100;
+  const auto read_size = [](const Field& field, LoginNode& host) {
+    host.cores = field["cores"].integer(1, 65'535).value_or(host.cores);
+    read_positive(field["speed"], &Field::speed, host.core_speed);
+  };
+  login.allow_only({"name", "cores", "speed", "others"});
+  cluster.login.name = login["name"].text().value_or(cluster.login.name);
+  check_name(login["name"], cluster.login.name);
+  read_size(login, cluster.login);
+  for (const Field& other : login["others"].entries()) {
+    other.allow_only({"cores", "speed"});
+    check_name(other, other.key());
+    if (cluster.find_login(other.key())) other.fail("the first login node has this name; give each its own");
+    if (cluster.other_logins.size() == most_others) other.fail("there are more than 100, which is the limit");
+    LoginNode host{other.key(), cluster.login.cores, cluster.login.core_speed};
+    read_size(other, host);
+    cluster.other_logins.push_back(std::move(host));
+  }
+}
+
 }  // namespace
 
 NodeFigures read_node_figures(const Field& group) {
@@ -75,17 +96,11 @@ NodeFigures read_node_figures(const Field& group) {
 }
 
 void read_services(const Field& platform, Cluster& cluster) {
-  const Field login = platform["login"];
-  login.allow_only({"name", "cores", "speed"});
-  cluster.login.name = login["name"].text().value_or(cluster.login.name);
-  check_name(login["name"], cluster.login.name);
-  cluster.login.cores = login["cores"].integer(1, 65'535).value_or(cluster.login.cores);
-  read_positive(login["speed"], &Field::speed, cluster.login.core_speed);
-
+  read_logins(platform["login"], cluster);
   const Field network = platform["network"];
   const Field storage = platform["storage"];
   network.allow_only({"name", "bandwidth", "latency", "overheads", "nodes_per_leaf", "oversubscription"});
-  storage.allow_only({"name", "capacity", "read_bandwidth", "write_bandwidth"});
+  storage.allow_only({"name", "capacity", "home_quota", "read_bandwidth", "write_bandwidth"});
   if (network || storage) {
     Fabric& fabric = cluster.fabric.emplace();
     fabric.name = network["name"].text().value_or(fabric.name);
@@ -100,6 +115,7 @@ void read_services(const Field& platform, Cluster& cluster) {
     Storage& server = cluster.storage.emplace();
     server.name = storage["name"].text().value_or(server.name);
     read_positive(storage["capacity"], &Field::bytes, server.capacity);
+    server.home_quota = storage["home_quota"].bytes();
     read_disks(storage, server);
   }
 }

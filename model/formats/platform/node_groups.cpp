@@ -43,6 +43,18 @@ void read_processors(const Field& field, Layout layout, AllocationUnit unit, Nod
   group.cpus_per_core *= cores_per_socket;
 }
 
+/// Slurm is told only the number of CPUs, so it takes each thread for a core. Whose job has the sibling is not
+/// followed: a thread always runs as if its siblings were busy.
+void allocate_threads(const Field& field, AllocationUnit unit, NodeGroup& group) {
+  if (unit == AllocationUnit::Socket) field.fail("CR_Socket allocates whole sockets; remove one of the two");
+  if (group.cpus_per_core == 1) return;
+  const double share = group.figures.smt_gain / group.cpus_per_core;
+  group.figures.core_speed = group.figures.core_speed * share;
+  for (auto& kernel : group.figures.kernel_speeds) kernel.second = kernel.second * share;
+  group.cores = group.cpus();
+  group.cpus_per_core = group.threads_per_core = 1;
+}
+
 Mebibytes read_memory(const Field& field, bool is_needed) {
   const Field memory = field["memory"];
   const Mebibytes amount = (is_needed ? memory.required() : memory).memory().value_or(Mebibytes{1});
@@ -54,7 +66,7 @@ Mebibytes read_memory(const Field& field, bool is_needed) {
 NodeGroup read_group(const Field& field, const SlurmSection& slurm, Reading& reading, Tres& stated) {
   std::vector<std::string_view> keys = split(
       "count names sockets cores_per_socket threads_per_core cores cpus memory gpus features weight on_fabric "
-      "reserved_cores reserved_memory other_gres tmp_disk",
+      "reserved_cores reserved_memory other_gres tmp_disk allocate",
       " ");
   keys.insert(keys.end(), node_figure_keys.begin(), node_figure_keys.end());
   field.required().allow_only(keys);
@@ -76,6 +88,7 @@ NodeGroup read_group(const Field& field, const SlurmSection& slurm, Reading& rea
       field["weight"].long_integer(0, std::numeric_limits<std::uint32_t>::max()).value_or(1), no_limit));
   group.threads_per_core = layout.threads_per_core;
   group.figures = read_node_figures(field);
+  if (field["allocate"].choice({"cores", "threads"}) == 1) allocate_threads(field["allocate"], slurm.unit, group);
   group.on_fabric = field["on_fabric"].boolean().value_or(true);
   for (const std::string& gres : field["other_gres"].words()) {
     reading.unmodelled.add("GRES", gres.substr(0, gres.find(':')), "only GPUs are counted");

@@ -18,7 +18,7 @@ constexpr std::string_view modelled_partition_keys =
     "nodes exclude default state max_time default_time min_nodes max_nodes max_cpus_per_node def_mem_per_cpu "
     "def_mem_per_node def_mem_per_gpu max_mem_per_cpu max_mem_per_node def_cpu_per_gpu priority_tier "
     "priority_job_factor over_subscribe exclusive_user preempt_mode grace_time qos allow_accounts deny_accounts "
-    "allow_qos deny_qos tres_billing_weights ";
+    "allow_qos deny_qos tres_billing_weights routes ";
 constexpr std::string_view irrelevant_partition_keys =
     "alloc_nodes cpu_bind disable_root_jobs hidden resume_timeout suspend_timeout";
 
@@ -155,6 +155,19 @@ Partition read_partition(const Field& field, const Cluster& cluster, const Slurm
   return partition;
 }
 
+std::vector<std::vector<int>> read_routes(const Field& routes, const std::vector<Partition>& all) {
+  std::vector<std::vector<int>> sets;
+  for (const Field& item : routes.items()) {
+    std::vector<int>& set = sets.emplace_back();
+    for (const std::string& name : item.words()) {
+      const auto found = std::ranges::find(all, Symbol(name), &Partition::name);
+      if (found == all.end()) item.fail(fmt::format("there is no partition {}; define it, or take it out", name));
+      set.push_back(static_cast<int>(found - all.begin()));
+    }
+  }
+  return sets;
+}
+
 }  // namespace
 
 std::span<const std::string_view> partition_keys() {
@@ -197,6 +210,8 @@ std::vector<Partition> read_partitions(const Field& partitions, const Cluster& c
   std::vector<Partition> result;
   for (const Field& field : partitions.entries())
     result.push_back(read_partition(field, cluster, slurm, finder, reading));
+  for (auto partition = result.begin(); const Field& field : partitions.entries())
+    partition++->routes = read_routes(field["routes"], result);
 
   // As in Slurm, the last one marked wins.
   bool has_default = false;

@@ -7,18 +7,10 @@
 #include "model/base/text.hpp"
 
 namespace twinrack {
-namespace {
-
-Symbol normal_qos() {
-  static const Symbol name("normal");
-  return name;
-}
-
-}  // namespace
-
 Directory::Directory(const Cluster& cluster, std::span<const Job> jobs)
     : associations_(cluster.accounting.associations),
       qos_(cluster.accounting.qos),
+      default_qos_(cluster.accounting.default_qos.empty() ? Symbol("normal") : cluster.accounting.default_qos),
       enforce_associations_(cluster.slurm.enforce_associations && !associations_.empty()),
       // A site's files may leave its accounts out altogether; then nothing says that a QOS does not exist.
       enforce_qos_(cluster.slurm.enforce_qos && !(associations_.empty() && qos_.empty())),
@@ -30,7 +22,7 @@ Directory::Directory(const Cluster& cluster, std::span<const Job> jobs)
     associations_.push_back({.account = root, .user = root, .parent = 0, .is_default = true});
   }
 
-  add_qos(normal_qos());
+  add_qos(default_qos_);
   for (int i = 0; i < std::ssize(associations_); ++i) {
     by_user_[associations_[i].user].push_back(i);
     add_qos(associations_[i].default_qos);
@@ -89,7 +81,7 @@ Directory::Membership Directory::find(Symbol user, Symbol account, Symbol qos, S
   const Association& association = member.association < 0 ? none : associations_[member.association];
   if (member.association >= 0) member.account = association.account;
   if (qos.empty()) qos = association.default_qos;
-  if (qos.empty()) qos = association.qos.size() == 1 ? association.qos.front() : normal_qos();
+  if (qos.empty()) qos = association.qos.size() == 1 ? association.qos.front() : default_qos_;
   member.qos = find_qos(qos);
 
   if (member.association < 0 && enforce_associations_) {
@@ -103,7 +95,7 @@ Directory::Membership Directory::find(Symbol user, Symbol account, Symbol qos, S
              std::ranges::none_of(association.qos, [&](Symbol name) { return find_qos(name) == member.qos; })) {
     member.refusal = Symbol(fmt::format("Invalid qos specification: {} may not use {}", user.str(), qos.str()));
   }
-  if (member.qos < 0) member.qos = find_qos(normal_qos());
+  if (member.qos < 0) member.qos = find_qos(default_qos_);
   return member;
 }
 

@@ -38,6 +38,7 @@ private:
 
   std::vector<Association> associations_;
   std::vector<Qos> qos_;
+  Symbol default_qos_;
   std::unordered_map<Symbol, std::vector<int>> by_user_;
   std::size_t listed_qos_ = 0;  ///< Those beyond are only named by jobs.
   bool enforce_associations_;

@@ -18,14 +18,28 @@ const Route& Routes::route(const ResourceRequest& request, Symbol partitions, bo
   return known != routes_.end() ? known->second : routes_.emplace(key, make_route(key)).first->second;
 }
 
+std::vector<Shape> Routes::shapes_in(int partition, const RouteKey& key) {
+  std::vector<Shape> shapes;
+  for (const std::vector<int>& set : selector_.cluster().partitions[partition].routes) {
+    for (const int target : set) {
+      Shape shape = shape_request(key.request, target, key.ignore_max_nodes, selector_);
+      if (shape.refusal.empty() && shape.impossible.empty()) shapes.push_back(std::move(shape));
+    }
+    if (!shapes.empty()) return shapes;
+  }
+  shapes.push_back(shape_request(key.request, partition, key.ignore_max_nodes, selector_));
+  return shapes;
+}
+
 Route Routes::make_route(const RouteKey& key) {
   const std::vector<Partition>& all = selector_.cluster().partitions;
   Route route{.request = static_cast<int>(history_.requests.size())};
   history_.requests.push_back(key.request);
   const auto add = [&](std::vector<Partition>::const_iterator partition) {
-    const auto index = static_cast<int>(partition - all.begin());
-    if (std::ranges::count(route.shapes, index, &Shape::partition) > 0) return;
-    route.shapes.push_back(shape_request(key.request, index, key.ignore_max_nodes, selector_));
+    for (Shape& shape : shapes_in(static_cast<int>(partition - all.begin()), key)) {
+      if (std::ranges::count(route.shapes, shape.partition, &Shape::partition) == 0)
+        route.shapes.push_back(std::move(shape));
+    }
   };
 
   for (const std::string_view name : split(key.partitions.str(), ",")) {

@@ -45,6 +45,8 @@ private:
     }
   };
 
+  /// In the partitions that `partition` sends the job on to, or else in itself.
+  std::vector<Shape> shapes_in(int partition, const RouteKey& key);
   Route make_route(const RouteKey& key);
 
   Selector& selector_;
