@@ -6,7 +6,6 @@
 
 #include "app/cli/chosen_platform.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/input_kind.hpp"
 #include "app/cli/result_text.hpp"
 #include "app/cli/terminal.hpp"
 #include "model/base/quantity_text.hpp"
@@ -15,6 +14,7 @@
 #include "model/base/text.hpp"
 #include "model/commands/sbatch.hpp"
 #include "model/formats/bundled.hpp"
+#include "model/formats/input_kind.hpp"
 #include "model/formats/job_log.hpp"
 #include "model/formats/open_run.hpp"
 #include "model/formats/platform.hpp"

@@ -127,8 +127,6 @@ std::string table(const std::vector<TableRow>& rows) {
   return lines;
 }
 
-std::string percent(double fraction) { return fmt::format("{:.1f}%", fraction * 100); }
-
 std::string statistics_text(const Statistics& statistics) {
   return fmt::format("mean {}, median {}, 95th percentile {}", format_duration(statistics.mean),
                      format_duration(statistics.median), format_duration(statistics.p95));

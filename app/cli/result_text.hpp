@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/analysis/summary.hpp"
+#include "model/analysis/wording.hpp"
 #include "model/run/run.hpp"
 
 /// Results as text for people. Functions that give whole lines end them.
@@ -17,7 +18,6 @@ using TableRow = std::vector<std::string>;
 /// The first column to the left and the others to the right. Rows may be short.
 std::string table(const std::vector<TableRow>& rows);
 
-std::string percent(double fraction);
 std::string statistics_text(const Statistics& statistics);
 /// "NAME: 25 nodes, 2,944 CPUs, 16 GPUs, 14 TB of memory", without what there is none of.
 std::string capacity_text(Tres capacity, const std::string& name = "");

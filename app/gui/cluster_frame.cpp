@@ -87,7 +87,8 @@ void ClusterFrame::mark_nodes(const Playback& playback) {
 
 void ClusterFrame::fill_queue(const Playback& playback, const Owners& owners, Seconds flight_time) {
   std::unordered_map<std::int64_t, std::size_t> row_of_array;
-  for (const AttemptId id : playback.queue_during(now - flight_time * row_ramp, now + flight_time * 2, now)) {
+  for (const AttemptId id :
+       playback.in_queue_order(playback.pending_during(now - flight_time * row_ramp, now + flight_time * 2), now)) {
     const Attempt& job = playback.attempt(id);
     std::size_t index = rows.size();
     if (job.id.is_array_task()) index = row_of_array.try_emplace(job.id.number, index).first->second;

@@ -4,14 +4,6 @@
 #include <bit>
 
 namespace twinrack {
-namespace {
-
-/// What an allocation draws.
-struct Draw {
-  double cores = 0;
-  Power of_cores, of_gpus;
-  bool known = true;
-};
 
 Draw draw_of(const Run& run, const Attempt& job) {
   Draw draw;
@@ -29,8 +21,6 @@ Draw draw_of(const Run& run, const Attempt& job) {
   }
   return draw;
 }
-
-}  // namespace
 
 std::vector<Consumption> consumption_of(const Run& run, Period period) {
   const History& history = run.history;
@@ -63,8 +53,7 @@ std::vector<Consumption> consumption_of(const Run& run, Period period) {
       used.gpus_used = gpus * running.value;
     }
     if (!draw.known) continue;
-    used.above_idle = (draw.of_cores.busy - draw.of_cores.idle) * Seconds{used.cores_used / draw.cores};
-    if (gpus > 0) used.above_idle += (draw.of_gpus.busy - draw.of_gpus.idle) * Seconds{used.gpus_used / gpus};
+    used.above_idle = draw.above_idle(used.cores_used, used.gpus_used, gpus) * Seconds{1};
     used.energy = draw.of_cores.idle * running + draw.of_gpus.idle * held + used.above_idle;
   }
   return all;

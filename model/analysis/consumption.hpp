@@ -8,6 +8,21 @@
 /// What jobs used of what they held, and the energy that took. docs/model.md has the power model.
 namespace twinrack {
 
+/// What an allocation draws.
+struct Draw {
+  double cores = 0;
+  Power of_cores, of_gpus;
+  bool known = true;
+
+  /// What so many cores and GPUs at work add to the idle power.
+  Watts above_idle(double busy_cores, double busy_gpus, double gpus) const {
+    return (of_cores.busy - of_cores.idle) * (busy_cores / cores) +
+           (gpus > 0 ? (of_gpus.busy - of_gpus.idle) * (busy_gpus / gpus) : Watts{});
+  }
+};
+
+Draw draw_of(const Run& run, const Attempt& job);
+
 struct Consumption {
   /// Core-seconds and GPU-seconds. A job that is known only by its runtime is taken to use all that it holds.
   double cores_held = 0, cores_used = 0, gpus_held = 0, gpus_used = 0;

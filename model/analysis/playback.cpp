@@ -38,12 +38,6 @@ int tier_of(Symbol partitions, const Cluster& cluster) {
   return tier;
 }
 
-void add_step(std::vector<StepCurve::Change>& changes, Interval when, std::int64_t amount) {
-  if (when.to <= when.from || amount == 0) return;
-  changes.push_back({when.from, static_cast<double>(amount)});
-  changes.push_back({when.to, static_cast<double>(-amount)});
-}
-
 }  // namespace
 
 Interval pending_interval(const Attempt& attempt) {
@@ -63,7 +57,8 @@ Playback::Playback(Run run)
       capacity_(run_.cluster.capacity()),
       waits_(run_.history.waits, run_.history.attempts.size()),
       priorities_(run_.history.priorities, run_.history.attempts.size()),
-      interruptions_(run_.history.interruptions, run_.history.attempts.size()) {
+      interruptions_(run_.history.interruptions, run_.history.attempts.size()),
+      stints_(run_.history.stints, run_.history.attempts.size()) {
   index_jobs();
   index_nodes();
   build_curves();
@@ -89,6 +84,9 @@ void Playback::index_jobs() {
   }
   std::ranges::stable_sort(submissions_, {}, time_of);
   std::ranges::stable_sort(starts_, {}, time_of);
+  int backfilled = 0;
+  for (Event& start : starts_)
+    start.backfilled_so_far = backfilled += attempts[start.attempt].started_by == StartedBy::Backfill ? 1 : 0;
 }
 
 void Playback::index_nodes() {
@@ -100,13 +98,14 @@ void Playback::build_curves() {
   std::vector<StepCurve::Change> cpus, memory, gpus, pending;
   for (const Attempt& job : run_.history.attempts) {
     add_step(pending, pending_interval(job), 1);
-    add_step(cpus, {job.start, job.end}, job.tres.cpus);
-    add_step(memory, {job.start, job.end}, job.tres.memory.value);
-    add_step(gpus, {job.start, job.end}, job.tres.gpus);
+    add_step(cpus, {job.start, job.end}, static_cast<double>(job.tres.cpus));
+    add_step(memory, {job.start, job.end}, static_cast<double>(job.tres.memory.value));
+    add_step(gpus, {job.start, job.end}, static_cast<double>(job.tres.gpus));
   }
   for (const Interruption& stop : run_.history.interruptions) {
     const Attempt& job = attempt(stop.attempt);
-    if (stop.suspended) add_step(cpus, {stop.when.from, std::min(stop.when.to, job.end)}, -job.tres.cpus);
+    if (stop.suspended)
+      add_step(cpus, {stop.when.from, std::min(stop.when.to, job.end)}, -static_cast<double>(job.tres.cpus));
   }
   curves_ = {StepCurve(std::move(cpus)), StepCurve(std::move(memory)), StepCurve(std::move(gpus)),
              StepCurve(std::move(pending))};
@@ -160,18 +159,27 @@ double Playback::priority_at(AttemptId id, Seconds moment) const {
   return before != nullptr ? before->priority : 0;
 }
 
-std::vector<AttemptId> Playback::queue_during(Seconds first, Seconds last, Seconds moment) const {
-  std::vector<AttemptId> queue = pending_.during(first, last);
+std::vector<AttemptId> Playback::in_queue_order(std::vector<AttemptId> jobs, Seconds moment, std::size_t most) const {
   std::vector<std::tuple<bool, int, double, int, AttemptId>> ranked;
-  ranked.reserve(queue.size());
-  for (const AttemptId id : queue) {
+  ranked.reserve(jobs.size());
+  for (const AttemptId id : jobs) {
     const bool held_back = attempt(id).eligible > std::max(moment, attempt(id).submit);
     ranked.emplace_back(held_back, -tiers_[id], -priority_at(id, moment), static_cast<int>(ranked.size()), id);
   }
-  if (std::is_sorted(ranked.begin(), ranked.end())) return queue;
-  std::sort(ranked.begin(), ranked.end());
-  std::ranges::transform(ranked, queue.begin(), [](const auto& rank) { return std::get<4>(rank); });
-  return queue;
+  jobs.resize(std::min(jobs.size(), most));
+  if (std::is_sorted(ranked.begin(), ranked.end())) return jobs;
+  const auto last = ranked.begin() + std::ssize(jobs);
+  std::nth_element(ranked.begin(), last, ranked.end());
+  std::sort(ranked.begin(), last);
+  for (std::size_t place = 0; place < jobs.size(); ++place) jobs[place] = std::get<4>(ranked[place]);
+  return jobs;
+}
+
+const Stint* Playback::stint_at(AttemptId id, Seconds moment) const {
+  const std::vector<Stint>& stints = run_.history.stints;
+  const std::span<const int> own = stints_.of(id);
+  const auto next = std::ranges::upper_bound(own, moment.value, {}, [&](int i) { return stints[i].when.to.value; });
+  return next != own.end() && stints[*next].when.contains(moment) ? &stints[*next] : nullptr;
 }
 
 Wait Playback::wait_at(AttemptId id, Seconds moment) const {

@@ -16,6 +16,7 @@ public:
   struct Event {
     Seconds at;
     AttemptId attempt = no_attempt;
+    int backfilled_so_far = 0;  ///< Among the starts, this one included.
   };
   struct Curves {
     StepCurve cpus, memory, gpus;  ///< Allocated, with memory in mebibytes.
@@ -38,11 +39,16 @@ public:
   /// Pending, Running, Suspended, or how it ended. Nothing before its submission.
   std::optional<JobState> state_at(AttemptId id, Seconds moment) const;
 
-  /// The attempts that are pending at some moment from `first` to `last`, in the order of the queue at `moment`:
-  /// eligible jobs first, then by partition tier, priority and submission. A run holds a job's priority only at a few
-  /// moments, so between them it is interpolated, and close neighbours may stand in the wrong order.
-  std::vector<AttemptId> queue_during(Seconds first, Seconds last, Seconds moment) const;
-  std::vector<AttemptId> queue_at(Seconds moment) const { return queue_during(moment, moment, moment); }
+  /// The attempts that are pending at some moment from `first` to `last`, in order of submission.
+  std::vector<AttemptId> pending_during(Seconds first, Seconds last) const { return pending_.during(first, last); }
+  /// The first `most` of `jobs` in the order of the queue at `moment`: eligible jobs first, then by partition tier,
+  /// priority and their order in `jobs`. A run holds a job's priority only at a few moments, so between them it is
+  /// interpolated, and close neighbours may stand in the wrong order.
+  std::vector<AttemptId> in_queue_order(std::vector<AttemptId> jobs, Seconds moment,
+                                        std::size_t most = std::dynamic_extent) const;
+  std::vector<AttemptId> queue_at(Seconds moment) const {
+    return in_queue_order(pending_during(moment, moment), moment);
+  }
   /// Why the attempt was waiting. Its reason is None until the scheduler has looked at it.
   Wait wait_at(AttemptId id, Seconds moment) const;
 
@@ -54,6 +60,9 @@ public:
   std::vector<Interruption> interruptions_of(AttemptId id) const {
     return interruptions_.from(run_.history.interruptions, id);
   }
+
+  /// What a job that is described by its work was doing, or null.
+  const Stint* stint_at(AttemptId id, Seconds moment) const;
 
   /// Indices into History::outages and History::reservations.
   std::vector<int> outages_at(Seconds moment) const { return outages_.at(moment); }
@@ -94,7 +103,7 @@ private:
   Run run_;
   Tres capacity_;
   Interval span_;
-  EntriesByAttempt waits_, priorities_, interruptions_;
+  EntriesByAttempt waits_, priorities_, interruptions_, stints_;
   IntervalIndex pending_, allocated_, outages_, reservations_;
   std::vector<Event> submissions_, starts_;
   std::vector<int> tiers_;  ///< Of each attempt's partition.

@@ -35,4 +35,11 @@ private:
   std::vector<Step> steps_;
 };
 
+/// Adds `amount` for a time.
+inline void add_step(std::vector<StepCurve::Change>& changes, Interval when, double amount) {
+  if (when.to <= when.from || amount == 0) return;
+  changes.push_back({when.from, amount});
+  changes.push_back({when.to, -amount});
+}
+
 }  // namespace twinrack

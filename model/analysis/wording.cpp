@@ -34,6 +34,8 @@ std::string_view meaning(Reason reason) {
   return "";
 }
 
+std::string percent(double fraction) { return fmt::format("{:.1f}%", fraction * 100); }
+
 std::string one_line(std::string_view text) {
   constexpr std::size_t longest = 80;
   std::size_t length = std::min(text.size(), longest);

@@ -12,6 +12,9 @@ namespace twinrack {
 /// What one of Slurm's reason codes says of a job: "jobs ahead of it come first".
 std::string_view meaning(Reason reason);
 
+/// "12.3%"
+std::string percent(double fraction);
+
 /// Users' text may hold line ends, which must not pass for lines of ours, and may be of any length.
 std::string one_line(std::string_view text);
 

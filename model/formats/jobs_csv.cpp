@@ -11,6 +11,7 @@
 #include "model/base/hostlist.hpp"
 #include "model/base/symbol_numbers.hpp"
 #include "model/base/text.hpp"
+#include "model/formats/csv_cell.hpp"
 
 namespace twinrack {
 namespace {
@@ -32,21 +33,6 @@ std::string_view to_string(StartedBy started_by) {
     case StartedBy::Nobody: break;
   }
   return "";
-}
-
-/// Turns text into a cell, in place.
-void escape(std::string& text) {
-  // Spreadsheets run a cell that begins so as a formula, even in quotes, but not after an apostrophe.
-  const std::string_view start = trimmed(text);
-  if (!start.empty() && (start[0] == '=' || start[0] == '+' || start[0] == '-' || start[0] == '@')) {
-    text.insert(0, 1, '\'');
-  }
-  // Some spreadsheets split at semicolons and tabs as well.
-  const auto needs_quotes = [](char c) { return c == ',' || c == '"' || c == ';' || (c >= '\t' && c <= '\r'); };
-  if (std::ranges::none_of(text, needs_quotes)) return;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  text = std::move(quoted) + '"';
 }
 
 /// Fills room that is already there.
@@ -104,11 +90,11 @@ public:
     const Attempt& attempt = history_.attempts[id];
     nodes_.clear();
     hostlists_.append(nodes_, history_.shares_of(attempt));
-    escape(nodes_);
+    make_csv_cell(nodes_);
     const std::array numbers{numbers_[attempt.name],      numbers_[attempt.user], numbers_[attempt.account],
                              numbers_[attempt.partition], numbers_[attempt.qos],  numbers_[attempt.reason]};
     while (cells_.size() < numbers_.symbols().size()) {
-      escape(cells_.emplace_back(numbers_.symbols()[cells_.size()].str()));
+      make_csv_cell(cells_.emplace_back(numbers_.symbols()[cells_.size()].str()));
     }
     std::size_t text_bytes = nodes_.size();
     for (const std::uint32_t number : numbers) text_bytes += cells_[number].size();

@@ -47,8 +47,8 @@ Work read_work(const Field& field, const Job& job, const Cluster& baseline) {
   if (job.on_login_node) {
     field.allow_only({"cpu", "flops", "threads", "serial", "read", "write", "home"});
   } else {
-    field.allow_only(
-        {"cpu", "flops", "threads", "serial", "stream", "read", "write", "home", "scratch", "ranks", "mpi", "gpu", "memory"});
+    field.allow_only({"cpu", "flops", "threads", "serial", "stream", "read", "write", "home", "scratch", "ranks", "mpi",
+                      "gpu", "memory"});
   }
   field["scratch"].allow_only({"read", "write"});
   Work work{.flops = read_arithmetic(field["cpu"], field["flops"],
@@ -59,7 +59,7 @@ Work read_work(const Field& field, const Job& job, const Cluster& baseline) {
             .stream = read_traffic(field["stream"]),
             .read = read_traffic(field["read"]),
             .write = read_traffic(field["write"]) + read_traffic(field["home"]),
-.home = read_traffic(field["home"]),
+            .home = read_traffic(field["home"]),
             .scratch_read = read_traffic(field["scratch"]["read"]),
             .scratch_write = read_traffic(field["scratch"]["write"]),
             .gpu = read_gpu_work(field["gpu"], baseline),
@@ -138,9 +138,8 @@ std::map<MeasurementKey, Measurement> read_measurements(const Field& measurement
   return all;
 }
 
-std::string measurements_yaml(const Run& run) {
-  Document root = Document::map();
-  Document& list = root.add("measurements", Document::list());
+Document measurements_of(const Run& run) {
+  Document list = Document::list();
   for (const ProgramRecord& program : run.history.programs) {
     if (program.measured == never) continue;
     Document& entry = list.children.emplace_back(Document::map());
@@ -149,7 +148,12 @@ std::string measurements_yaml(const Run& run) {
     entry.add("time", Document::of(fmt::format("{:.6f}s", program.measured.value)));
     if (!program.failure.empty()) entry.add("failure", Document::of(program.failure.str()));
   }
-  return list.children.empty() ? "" : to_yaml(root);
+  return list;
+}
+
+std::string measurements_yaml(const Run& run) {
+  Document root = Document::map();
+  return root.add("measurements", measurements_of(run)).children.empty() ? "" : to_yaml(root);
 }
 
 }  // namespace twinrack

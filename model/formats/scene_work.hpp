@@ -20,5 +20,7 @@ std::vector<ApplicationClass> read_classes(const Field& classes);
 std::map<MeasurementKey, Measurement> read_measurements(const Field& measurements);
 /// The `measurements` of a scene that replays this run, as YAML to append to it. Empty if there are none.
 std::string measurements_yaml(const Run& run);
+/// The same as a list.
+Document measurements_of(const Run& run);
 
 }  // namespace twinrack

@@ -1,4 +1,4 @@
-#include "app/cli/input_kind.hpp"
+#include "model/formats/input_kind.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,16 +8,17 @@
 #include "model/formats/sacctmgr.hpp"
 #include "model/formats/yaml.hpp"
 
-namespace twinrack::cli {
+namespace twinrack {
 namespace {
 
 /// Top-level keys that only the one has.
-constexpr std::array<std::string_view, 6> platform_keys{"nodes", "partitions", "slurm", "network", "storage", "login"};
-constexpr std::array<std::string_view, 8> scene_keys{"platform", "accounts", "workload", "jobs",
-                                                     "events",   "policy",   "seed",     "title"};
+constexpr std::array<std::string_view, 6> platform_only_keys{"nodes",   "partitions", "slurm",
+                                                             "network", "storage",    "login"};
+constexpr std::array<std::string_view, 8> scene_only_keys{"platform", "accounts", "workload", "jobs",
+                                                          "events",   "policy",   "seed",     "title"};
 
 /// The key of a line such as "nodes: ..." or "{nodes: ...". Empty for any other line.
-std::string key_of(std::string_view line) {
+std::string yaml_key_of(std::string_view line) {
   line = trimmed(line);
   if (line.starts_with('{')) line = trimmed(line.substr(1));
   const std::size_t colon = line.find(':');
@@ -35,8 +36,8 @@ bool is_yaml(const TextFile& file) {
   for_each_line(std::string_view(file.text).substr(0, head_size), [&](std::string_view line, int) {
     if (!trimmed(line).empty() && !trimmed(line).starts_with('#') && !line.starts_with("---")) lines.push_back(line);
   });
-  if (lines.empty() || key_of(lines[0]).empty()) return false;
-  return lines.size() == 1 || !key_of(lines[1]).empty() || lines[1].starts_with(' ') || lines[1].starts_with("- ");
+  if (lines.empty() || yaml_key_of(lines[0]).empty()) return false;
+  return lines.size() == 1 || !yaml_key_of(lines[1]).empty() || lines[1].starts_with(' ') || lines[1].starts_with("- ");
 }
 
 }  // namespace
@@ -50,10 +51,10 @@ InputKind kind_of(const TextFile& file) {
   if (!is_yaml(file)) return InputKind::Log;
   const Document document = parse_yaml(file.text, file.at().file);
   const auto present = [&](std::string_view key) { return document.find(key) != nullptr; };
-  const auto as_platform = std::ranges::count_if(platform_keys, present);
-  const auto as_scene = std::ranges::count_if(scene_keys, present);
+  const auto as_platform = std::ranges::count_if(platform_only_keys, present);
+  const auto as_scene = std::ranges::count_if(scene_only_keys, present);
   if (as_platform == as_scene) return present("nodes") || present("name") ? InputKind::Platform : InputKind::Scene;
   return as_platform > as_scene ? InputKind::Platform : InputKind::Scene;
 }
 
-}  // namespace twinrack::cli
+}  // namespace twinrack
