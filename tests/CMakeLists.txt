@@ -27,7 +27,7 @@ function(twinrack_tests folder)
   endforeach()
 endfunction()
 
-foreach(folder base cluster work workload scheduler commands formats analysis run)
+foreach(folder base cluster work workload scheduler commands formats analysis run demand diagnosis report)
   twinrack_tests(model/${folder})
 endforeach()
 twinrack_tests(simgrid twinrack_simgrid)

@@ -162,7 +162,7 @@ std::string period_text(const Run& run, Period period) {
 
 std::string heading(const Run& run) {
   return run.title + "\n\n" + labelled("Cluster", cluster_text(run.cluster)) +
-         labelled("Policy", to_string(run.policy));
+         labelled("Policy", to_string(run.policy)) + labelled("Demand", demand_text(run.demand));
 }
 
 std::string summary_text(const Run& run, const Summary& summary) {

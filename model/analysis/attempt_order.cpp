@@ -1,9 +1,11 @@
 #include "model/analysis/attempt_order.hpp"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
 #include <tuple>
+#include <utility>
 
 namespace twinrack {
 namespace {
@@ -41,12 +43,15 @@ std::vector<AttemptId> attempt_order(const History& history) {
   }
   std::vector<AttemptId> order(attempts.size());
   std::iota(order.begin(), order.end(), 0);
+  // Users who wait for results submit out of the workload's order.
+  const auto firsts = std::span(order).first(std::ranges::partition_point(attempts, [](const Attempt& job) { return job.number == 1; }) - attempts.begin());
+  const auto submit_of = [&](AttemptId id) { return attempts[id].submit.value; };
+  if (!std::ranges::is_sorted(firsts, {}, submit_of)) std::ranges::stable_sort(firsts, {}, submit_of);
   if (requeued.empty()) return order;
 
   const std::map<AttemptId, AttemptId> next = successors(attempts, requeued);
   std::vector<bool> placed(attempts.size());
-  order.clear();
-  for (AttemptId first = 0; first < std::ssize(attempts); ++first) {
+  for (const AttemptId first : std::exchange(order, {})) {
     if (placed[first]) continue;
     order.push_back(first);
     for (auto link = next.find(first); link != next.end(); link = next.find(link->second)) {

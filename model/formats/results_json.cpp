@@ -83,6 +83,17 @@ void add_agreement(Json& json, const Agreement& agreement) {
 
 }  // namespace
 
+Json demand_json(const DemandMode& mode) {
+  Json json;
+  json["mode"] = mode.users_wait ? "feedback" : "open";
+  json["growth"] = mode.growth;
+  json["jobs_held_back"] = mode.jobs_held_back;
+  json["time_held_back_s"] = mode.time_held_back.value;
+  json["node_mtbf_s"] = or_null(mode.node_mtbf);
+  json["text"] = demand_text(mode);
+  return json;
+}
+
 Json summary_json(const Run& run, const Summary& summary) {
   Json json;
   json["format"] = run_format;
@@ -90,6 +101,7 @@ Json summary_json(const Run& run, const Summary& summary) {
   json["platform"] = run.cluster.name;
   json["policy"] = to_string(run.policy);
   json["seed"] = run.seed;
+  json["demand"] = demand_json(run.demand);
   json["time_zero"] = run.calendar.format({});
   json["end_s"] = run.end.value;
   json["jobs_read"] = summary.jobs_read();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <limits>
 #include <unordered_set>
 
 #include <fmt/core.h>
@@ -10,6 +11,7 @@
 #include "model/formats/bundled.hpp"
 #include "model/formats/platform.hpp"
 #include "model/formats/sacctmgr.hpp"
+#include "model/formats/scene_demand.hpp"
 #include "model/formats/scene_jobs.hpp"
 #include "model/formats/scene_notes.hpp"
 #include "model/formats/scene_source.hpp"
@@ -44,11 +46,13 @@ public:
     read_start();
     read_baseline(unchanged, log.has_value());
     const Cluster& baseline = scene_.baseline ? *scene_.baseline : scene_.cluster;
-    if (!log && source_["workload"]) generate(baseline);
+    if (!log && source_["workload"] && !only_changes_listed_jobs(source_)) generate(baseline);
+    const std::int64_t last_to_grow = last_workload_id();
     read_jobs_and_events(source_, baseline, scene_);
     if (auto& steady = scene_.workload.steady_period) {
       for (const Job& job : scene_.workload.jobs) steady->to = std::max(steady->to, job.submit);
     }
+    apply_demand(source_, last_to_grow, scene_);
     scene_.classes = read_classes(source_["classes"]);
     scene_.measurements = read_measurements(source_["measurements"]);
     note_silent_inputs(Field(platform), source_["baseline"] ? source_["baseline"] : Field(unchanged), scene_);
@@ -145,6 +149,13 @@ private:
     if (workload["work"].boolean().value_or(false)) give_typical_work(scene_.workload, baseline, scene_.seed);
   }
 
+  /// Listed jobs grow only if they are all that there is.
+  std::int64_t last_workload_id() const {
+    const std::vector<Job>& jobs = scene_.workload.jobs;
+    if (jobs.empty() || !source_["jobs"]) return std::numeric_limits<std::int64_t>::max();
+    return std::ranges::max_element(jobs, {}, &Job::id)->id.number;
+  }
+
   std::string default_title(bool has_log) const {
     if (source_.file.empty() && has_log) return scene_.inputs.front().source.filename().string();
     if (source_.file.stem() == default_scene) return "Generated jobs on " + scene_.cluster.name;
@@ -159,7 +170,7 @@ private:
     resolved.add("seed", Document::of(std::to_string(scene_.seed)));
     source_.root.set("platform", std::move(platform));
     for (const std::string_view key :
-         {"start", "platform", "baseline", "accounts", "workload", "classes", "jobs", "events"}) {
+         {"start", "platform", "baseline", "accounts", "workload", "classes", "jobs", "events", "failures"}) {
       if (source_[key]) resolved.add(key, std::move(*source_.root.find(key)));
     }
     scene_.resolved_yaml = to_yaml(resolved);

@@ -57,7 +57,7 @@ std::optional<JobLog> read_scene_log(SceneSource& source, Scene& scene) {
     if (const Field setting = workload[key])
       setting.fail("this is a setting of the generator, but the workload is a log");
   }
-  workload.allow_only({"log", "columns", "partition"});
+  workload.allow_only({"log", "columns", "partition", "growth", "growth_of", "feedback"});
   const std::filesystem::path path = source.existing_file(workload["log"]);
   JobLog log = read_job_log(read_text_file(path), workload["columns"].words());
   if (!log.cannot_replay.empty()) throw InputError({Symbol(path.string())}, log.cannot_replay);
@@ -83,7 +83,7 @@ GeneratorSettings read_generator_settings(const Field& workload) {
     if (const Field setting = workload[key])
       setting.fail("this is a setting of a log, but the workload names no `log`");
   }
-  workload.allow_only({"duration", "load", "jobs", "users", "mix", "work", "log"});
+  workload.allow_only({"duration", "load", "jobs", "users", "mix", "work", "log", "growth", "growth_of", "feedback"});
   GeneratorSettings settings{.duration = workload["duration"].duration(), .where = workload.where()};
   if (settings.duration && (*settings.duration < minute || *settings.duration > longest_scene)) {
     workload["duration"].fail_expecting("from a minute to 100 years");

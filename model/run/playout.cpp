@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/run/arrivals.hpp"
 #include "model/scheduler/scheduler.hpp"
 
 namespace twinrack {
@@ -9,16 +10,18 @@ namespace twinrack {
 Run play_out(Scene scene, const Stage& stage) {
   const std::vector<Job>& jobs = scene.workload.jobs;
   const std::vector<TimedAction>& actions = scene.actions;
-  Scheduler scheduler(scene.cluster, jobs, {scene.policy, scene.workload.calendar, !actions.empty(), stage.exhaustive});
+  Arrivals arrivals(scene.workload);
+  Scheduler::Options options{scene.policy, scene.workload.calendar, !actions.empty(), stage.exhaustive};
+  if (scene.workload.demand.users_wait) options.on_end = [&](JobIndex job, Seconds now) { arrivals.ended(job, now); };
+  Scheduler scheduler(scene.cluster, jobs, options);
   SimulatedMachine& machine = stage.start_machine(scene.cluster, !scene.workload.programs.empty());
   Programs programs(scene, scheduler.history(), machine, stage.measure);
-  std::size_t submitted = 0;
   std::size_t applied = 0;
 
   constexpr unsigned moments_between_reports = 512;
   for (unsigned moments = 1;; ++moments) {
     const Seconds next = std::min({programs.next_timer(), scheduler.next_wakeup(),
-                                   submitted < jobs.size() ? jobs[submitted].submit : never,
+                                   arrivals.next(),
                                    applied < actions.size() ? actions[applied].at : never});
     if (next == never && !programs.on_machine()) break;
     Seconds now;
@@ -30,23 +33,23 @@ Run play_out(Scene scene, const Stage& stage) {
     scheduler.advance_to(now);
 
     const auto is_due = [&] { return applied < actions.size() && actions[applied].at <= now; };
-    const auto has_arrived = [&] { return submitted < jobs.size() && jobs[submitted].submit <= now; };
+    const auto has_arrived = [&] { return arrivals.next() <= now; };
     // Real nodes come free a moment after a program ends, so Slurm first places a job that arrives in that second.
     // A logged job's runtime includes that moment.
     if (scene.policy == Policy::Slurm && programs.next_timer() <= now && has_arrived() && !is_due() &&
-        jobs[submitted].recorded.start == never) {
-      while (has_arrived()) scheduler.submit(static_cast<JobIndex>(submitted++));
+        arrivals.peek().recorded.start == never) {
+      while (has_arrived()) scheduler.submit(arrivals.take(now));
       for (const Decision decision : scheduler.decide_starts()) programs.carry_out(decision, now);
     }
     while (const auto ended = programs.take_ended(now)) scheduler.finished(ended->job, ended->state);
     // At one moment, a job can use a reservation made then, and a command can name a job submitted then.
     while (is_due() && !std::holds_alternative<ChangeJobs>(actions[applied].action))
       scheduler.apply(actions[applied++]);
-    while (has_arrived()) scheduler.submit(static_cast<JobIndex>(submitted++));
+    while (has_arrived()) scheduler.submit(arrivals.take(now));
     while (is_due()) scheduler.apply(actions[applied++]);
 
     for (const Decision decision : scheduler.decide()) programs.carry_out(decision, now);
-    if (stage.progress && moments % moments_between_reports == 0) stage.progress(submitted, jobs.size(), now);
+    if (stage.progress && moments % moments_between_reports == 0) stage.progress(arrivals.submitted(), jobs.size(), now);
   }
 
   for (std::string& note : scheduler.notes()) scene.notes.push_back(std::move(note));
@@ -62,7 +65,8 @@ Run play_out(Scene scene, const Stage& stage) {
           .left_out = std::move(scene.workload.left_out),
           .notes = std::move(scene.notes),
           .history = std::move(scheduler.history()),
-          .end = end};
+          .end = end,
+.demand = std::move(scene.workload.demand)};
 }
 
 }  // namespace twinrack

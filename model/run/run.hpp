@@ -26,6 +26,7 @@ struct Run {
   std::vector<std::string> notes;
   History history;
   Seconds end;  ///< When the last thing happened.
+  DemandMode demand;
 };
 
 }  // namespace twinrack

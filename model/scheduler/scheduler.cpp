@@ -38,7 +38,9 @@ std::vector<std::string_view> unknown_qos_in_use(const Controller& controller) {
 Scheduler::Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Options& options)
     : controller_(std::make_unique<Controller>(cluster, jobs, options.policy, options.calendar)),
       strategy_(options.policy == Policy::Slurm ? make_slurm_strategy(*controller_, options.exhaustive)
-                                                : make_textbook_strategy(*controller_, options.has_actions)) {}
+                                                : make_textbook_strategy(*controller_, options.has_actions)) {
+ controller_->on_end = options.on_end;
+}
 
 Scheduler::~Scheduler() = default;
 
@@ -50,7 +52,11 @@ void Scheduler::advance_to(Seconds now) {
   controller.changed = controller.disturbed = true;
 }
 
-void Scheduler::submit(JobIndex job) { submit_job(*controller_, job); }
+void Scheduler::submit(JobIndex job) {
+  Controller& controller = *controller_;
+  submit_job(controller, job);
+  if (controller.on_end && controller.attempt_of(job).state == JobState::Rejected) controller.on_end(job, controller.now);
+}
 
 void Scheduler::finished(JobIndex job, JobState state) {
   controller_->jobs[job].on_login_node ? end_attempt(*controller_, job, state) : end_job(*controller_, job, state);

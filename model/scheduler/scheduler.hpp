@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,8 @@ public:
     bool has_actions = false;  ///< Whether `apply` will be called.
     /// Runs every periodic pass in full. The outcome is the same, which is what this is for.
     bool exhaustive = false;
+    /// If set, told of each job that is rejected or has ended for good.
+    std::function<void(JobIndex, Seconds now)> on_end;
   };
 
   /// `cluster` and `jobs` must outlive it.
@@ -33,7 +36,7 @@ public:
 
   /// Everything below happens at the time last given here.
   void advance_to(Seconds now);
-  /// Jobs are submitted in their order.
+  /// Each user's jobs are submitted in their order.
   void submit(JobIndex job);
   /// The job's program ended by itself.
   void finished(JobIndex job, JobState state);

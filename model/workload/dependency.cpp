@@ -11,15 +11,11 @@ namespace {
 
 using Kind = Dependency::Kind;
 
+/// In the order of Kind. With no burst buffer to stage out, afterburstbuffer is met when the job ends.
+constexpr auto kind_names = std::to_array<std::pair<std::string_view, Kind>>({{"after", Kind::After}, {"afterany", Kind::AfterAny}, {"afterok", Kind::AfterOk}, {"afternotok", Kind::AfterNotOk}, {"aftercorr", Kind::AfterCorr}, {"afterburstbuffer", Kind::AfterAny}});
+
 std::optional<Kind> kind_named(std::string_view word) {
-  // With no burst buffer to stage out, afterburstbuffer is met when the job ends.
-  static constexpr std::array<std::pair<std::string_view, Kind>, 6> kinds{{{"after", Kind::After},
-                                                                           {"afterany", Kind::AfterAny},
-                                                                           {"afterok", Kind::AfterOk},
-                                                                           {"afternotok", Kind::AfterNotOk},
-                                                                           {"aftercorr", Kind::AfterCorr},
-                                                                           {"afterburstbuffer", Kind::AfterAny}}};
-  for (const auto& [name, kind] : kinds) {
+  for (const auto& [name, kind] : kind_names) {
     if (equal_ignoring_case(word, name)) return kind;
   }
   return std::nullopt;
@@ -70,6 +66,20 @@ std::optional<Dependency> parse_dependency(std::string_view text) {
     if (!add_clause(clause, dependency)) return std::nullopt;
   }
   return dependency;
+}
+
+std::string to_string(const Dependency& dependency) {
+  std::string text;
+  for (const auto& [kind, job, delay] : dependency.conditions) {
+    if (!text.empty()) text += dependency.any_suffices ? '?' : ',';
+    if (kind == Kind::Singleton) {
+      text += "singleton";
+      continue;
+    }
+    text += std::string(kind_names.at(static_cast<std::size_t>(kind)).first) + ':' + to_string(job);
+    if (delay > Seconds{}) text += '+' + std::to_string(static_cast<int>(delay / minute));
+  }
+  return text;
 }
 
 }  // namespace twinrack

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,5 +24,7 @@ struct Dependency {
 
 /// "afterok:12:13,singleton". Nothing if Slurm would answer "Job dependency problem".
 std::optional<Dependency> parse_dependency(std::string_view text);
+/// In sbatch's syntax.
+std::string to_string(const Dependency& dependency);
 
 }  // namespace twinrack

@@ -1,5 +1,6 @@
 #include "model/workload/job.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "model/base/text.hpp"
@@ -27,6 +28,11 @@ std::string_view to_string(JobState state) {
       "PENDING",       "RUNNING",   "SUSPENDED", "COMPLETED", "FAILED",   "TIMEOUT",   "CANCELLED",
       "OUT_OF_MEMORY", "NODE_FAIL", "PREEMPTED", "REQUEUED",  "DEADLINE", "BOOT_FAIL", "REJECTED"};
   return words.at(static_cast<std::size_t>(state));
+}
+
+Seconds expected_runtime(const Job& job) {
+  const Seconds limit = job.time_limit == Seconds{} || job.recorded.may_overrun ? never : job.time_limit;
+  return job.program >= 0 && job.runtime == Seconds{} ? limit : std::min(job.runtime, limit);
 }
 
 }  // namespace twinrack

@@ -88,4 +88,7 @@ struct Job {
   } recorded;
 };
 
+/// How long it runs, as far as is known beforehand: for a job that is only described by its work, its time limit, or `never`.
+Seconds expected_runtime(const Job& job);
+
 }  // namespace twinrack

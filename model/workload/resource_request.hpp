@@ -38,6 +38,7 @@ struct ResourceRequest {
   Symbol constraint;
   Symbol required_nodes, excluded_nodes;  ///< Host lists.
 
+  bool wants_gpus() const { return gpus > 0 || gpus_per_node > 0 || gpus_per_task > 0; }
   bool operator==(const ResourceRequest&) const = default;
 
   struct Hash {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/base/calendar.hpp"
+#include "model/demand/demand_mode.hpp"
 #include "model/work/program.hpp"
 #include "model/workload/job.hpp"
 
@@ -25,6 +26,7 @@ struct Workload {
   Calendar calendar;
   /// Where statistics are taken: after a log's warm-up and before the final drain. Nothing for the whole run.
   std::optional<Interval> steady_period;
+  DemandMode demand;
 };
 
 }  // namespace twinrack

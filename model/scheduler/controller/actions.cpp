@@ -113,7 +113,7 @@ private:
     if (filter.ids.empty() && !filter.nodes.empty()) {
       for (const Running& job : controller_.running) jobs.push_back(job.job);
     } else if (filter.ids.empty()) {
-      for (JobIndex job = 0; job < std::ssize(controller_.jobs) && controller_.status[job].phase != Phase::Unsubmitted;
+      for (JobIndex job = 0; job < std::ssize(controller_.jobs) && controller_.jobs[job].submit <= controller_.now;
            ++job) {
         if (controller_.status[job].phase != Phase::Over) jobs.push_back(job);
       }

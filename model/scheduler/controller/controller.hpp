@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <queue>
 #include <set>
 #include <span>
@@ -63,6 +64,7 @@ struct Controller {
   History history;
   std::set<std::string> notes;
   std::vector<Decision> decisions;
+  std::function<void(JobIndex, Seconds)> on_end;  ///< See Scheduler::Options.
 
   Directory directory;
   Priorities priorities;

@@ -175,6 +175,7 @@ void end_job(Controller& controller, JobIndex job, JobState state) {
   status.owner->limits.count_submitted(-1);
   controller.dependencies.on_end(job, state, controller.now, controller.to_review);
   free_array_slot(controller, job);
+  if (controller.on_end) controller.on_end(job, controller.now);
 }
 
 void requeue_job(Controller& controller, JobIndex job, JobState state, bool insists) {
