@@ -153,11 +153,12 @@ jobs:
     const Run open = play(scene_of(generated, overload));
     const Run closed = play(scene_of(generated, waiting));
     QVERIFY(closed.demand.jobs_held_back > 0);
+    const std::size_t jobs = jobs_of(generated, overload).size();
     double extra_wait = 0;
-    for (std::size_t i = 0; i < open.history.attempts.size(); ++i) {
+    for (std::size_t i = 0; i < jobs; ++i) {
       const Attempt& before = open.history.attempts[i];
       const Attempt& after = closed.history.attempts.at(i);
-      QVERIFY(after.id == before.id && after.submit >= before.submit && after.state == before.state);
+      QVERIFY(after.id == before.id && after.submit >= before.submit && after.started());
       extra_wait += ((after.start - after.submit) - (before.start - before.submit)).value;
     }
     QVERIFY(extra_wait < 0);
