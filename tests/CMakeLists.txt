@@ -32,6 +32,7 @@ foreach(folder base cluster work workload scheduler commands formats analysis ru
 endforeach()
 twinrack_tests(simgrid twinrack_simgrid)
 twinrack_tests(app/cli)
+add_dependencies(bottleneck_test twinrack)
 add_dependencies(command_line_test twinrack)
 add_dependencies(kernel_command_test twinrack)
 add_dependencies(native_test twinrack)

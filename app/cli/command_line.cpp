@@ -125,6 +125,16 @@ void add_validate(CLI::App& app) {
   command.footer("Example:\n  twinrack validate --platform slurm.conf --workload march.sacct");
 }
 
+void add_diagnose(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "diagnose", "Name the bottleneck, and say where the capacity went", diagnose_command);
+  add_run_options(command, options);
+  command.footer(R"(Examples:
+  twinrack diagnose --platform slurm.conf --workload march.sacct
+  twinrack diagnose saved-run --json
+  twinrack diagnose --set workload.growth_of.gpu=2     with twice the GPU jobs)");
+}
+
 void add_platform_options(CLI::App& command, PlatformOptions& options) {
   command.add_option("--platform", options.platform, "A bundled name, a platform YAML or a slurm.conf")
       ->option_text("P")
@@ -240,8 +250,8 @@ void run_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "twinrack " TWINRACK_VERSION);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
-  for (const auto add :
-       {add_run, add_inspect, add_explain, add_validate, add_kernel, add_export, add_calibrate, add_gui, add_worker})
+  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_kernel, add_export,
+                         add_calibrate, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

@@ -17,6 +17,15 @@ struct RunOptions {
   bool json = false;
 };
 
+struct ReportOptions {
+  SceneOptions source;  ///< Its `scene` may also be the folder of a comparison, a sweep or a plan.
+  std::string against;  ///< A second run or scene, to compare the first with.
+  std::string out;
+  std::string price, co2;  ///< Of a kWh, as text so that their faults can be worded.
+  std::string currency;
+  bool anonymise = false, json = false;
+};
+
 struct InspectOptions {
   std::string file;
   std::vector<std::string> columns;
@@ -51,6 +60,8 @@ struct KernelOptions {
 
 void run_command(const RunOptions& options);
 void validate_command(const RunOptions& options);
+void diagnose_command(const RunOptions& options);
+void report_command(const ReportOptions& options);
 void inspect_command(const InspectOptions& options);
 void explain_command(const ExplainOptions& options);
 void kernel_command(const KernelOptions& options);

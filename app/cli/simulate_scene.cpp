@@ -2,6 +2,7 @@
 
 #include "app/cli/progress.hpp"
 #include "app/cli/terminal.hpp"
+#include "model/formats/open_run.hpp"
 #include "model/formats/run_folder.hpp"
 #include "simgrid/simulation.hpp"
 
@@ -27,6 +28,14 @@ Outcome simulate_scene(Scene scene, const std::optional<std::string>& out) {
   outcome.summary = summarise(outcome.run);
   if (folder) folder->write(outcome.run, outcome.summary);
   return outcome;
+}
+
+Run open_or_simulate(const SceneOptions& options, const std::optional<std::string>& out) {
+  const bool changes_nothing = options.platform.empty() && options.workload.empty() && options.columns.empty() &&
+                               options.accounts.empty() && !options.policy && !options.seed && options.settings.empty();
+  if (changes_nothing && !out && !options.scene.empty() && is_run_folder(options.scene)) return open_run(options.scene);
+  start_loading_simgrid();
+  return simulate_scene(load_scene(options), out).run;
 }
 
 }  // namespace twinrack::cli

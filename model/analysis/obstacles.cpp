@@ -3,19 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "model/scheduler/placement/shaping.hpp"
-
 namespace twinrack {
 namespace {
-
-Shape shape_of(const Run& run, const Attempt& job, Selector& selector) {
-  const Partition* partition = run.cluster.find_partition(job.partition);
-  const int index = partition == nullptr ? 0 : static_cast<int>(partition - run.cluster.partitions.data());
-  const ResourceRequest& request = run.history.requests[job.request];
-  Shape shape = shape_request(request, index, false, selector);
-  // It was queued, so its QOS must lift the partition's MaxNodes.
-  return shape.impossible.empty() ? shape : shape_request(request, index, true, selector);
-}
 
 bool keeps_nodes_for_its_user(const Run& run, const Attempt& job) {
   const Partition* partition = run.cluster.find_partition(job.partition);
@@ -30,15 +19,9 @@ ObstacleFinder::ObstacleFinder(const Playback& playback, AttemptId attempt)
       run_(playback.run()),
       job_(playback.attempt(attempt)),
       selector_(run_.cluster),
-      shape_(shape_of(run_, job_, selector_)),
-      without_memory_(shape_),
+      check_(run_, job_, selector_),
       owners_matter_(std::ranges::count(run_.history.requests, Exclusive::User, &ResourceRequest::exclusive) > 0 ||
-                     std::ranges::any_of(run_.cluster.partitions, &Partition::exclusive_user)) {
-  without_memory_.memory_per = MemoryPer::Default;
-  cpus_only_ = without_memory_;
-  cpus_only_.gpu_masks.clear();
-  cpus_only_.job_gpus = cpus_only_.node_gpus = cpus_only_.task_gpus = cpus_only_.cpus_per_gpu = 0;
-}
+                     std::ranges::any_of(run_.cluster.partitions, &Partition::exclusive_user)) {}
 
 std::vector<ObstacleFinder::Change> ObstacleFinder::changes_during(Interval when) const {
   std::vector<Change> changes{{when.from}};
@@ -80,79 +63,28 @@ void ObstacleFinder::apply(const Change& change, Books& books) const {
   }
 }
 
-int ObstacleFinder::find_open_nodes(Seconds moment) {
-  const History& history = run_.history;
-  const auto nodes_of = [&](const Reservation& reserved) { return NodeSet(run_.cluster.nodes.size(), reserved.nodes); };
-  up_ = shape_.nodes;
-  for (const int index : playback_.reservations_at(moment)) {
-    if (history.reservations[index].name == job_.reservation) up_ &= nodes_of(history.reservations[index]);
-  }
+NodeSet ObstacleFinder::out_of_service_at(Seconds moment) const {
+  NodeSet nodes(run_.cluster.nodes.size());
   for (const int index : playback_.outages_at(moment))
-    up_.erase(history.outages[index].node, history.outages[index].node + 1);
-
-  open_ = up_;
-  int first = -1;
-  for (int index = 0; index < std::ssize(history.reservations); ++index) {
-    const Reservation& other = history.reservations[index];
-    const bool applies = job_.reservation.empty() || (other.maintenance && other.name != job_.reservation);
-    if (!applies || other.when.to <= moment || other.when.from - job_.time_limit > moment) continue;
-    open_ -= nodes_of(other);
-    if (first < 0 && open_ != up_) first = index;
-  }
-  return first;
+    nodes.insert(run_.history.outages[index].node, run_.history.outages[index].node + 1);
+  return nodes;
 }
 
 void ObstacleFinder::close_owned_nodes(Seconds moment, NodeSet& nodes) const {
   for (const AttemptId id : playback_.allocated_at(moment)) {
     const Attempt& other = playback_.attempt(id);
-    if (other.user == job_.user || !(shape_.exclusive_user || keeps_nodes_for_its_user(run_, other))) continue;
+    if (other.user == job_.user || !(shape().exclusive_user || keeps_nodes_for_its_user(run_, other))) continue;
     for (const Share& share : run_.history.shares_of(other)) nodes.erase(share.first_node, end_node(share));
   }
 }
 
-bool ObstacleFinder::fits(const Shape& shape, const Books& books, const NodeSet& nodes) {
-  return selector_.select(shape, books, nodes, placement_);
-}
-
 Obstacle ObstacleFinder::classify(const Books& books, Seconds moment) {
-  find_open_nodes(moment);
-  if (fits(shape_, books, open_)) {
-    if (!owners_matter_) return Obstacle::None;
-    NodeSet unowned = open_;
-    close_owned_nodes(moment, unowned);
-    return fits(shape_, books, unowned) ? Obstacle::None : Obstacle::Owned;
-  }
-  if (open_ != shape_.nodes) {
-    // What would stop it on an idle cluster comes before what other jobs hold.
-    if (!fits(shape_, selector_.idle(), up_)) return Obstacle::Outage;
-    if (!fits(shape_, selector_.idle(), open_) || fits(shape_, books, up_)) return Obstacle::Reserved;
-    if (job_.reservation.empty() && fits(shape_, books, shape_.nodes)) return Obstacle::Outage;
-  }
-  if (fits(without_memory_, books, open_)) return Obstacle::Memory;
-  Situation situation;
-  measure(books, open_, situation);
-  if (!shape_.gpu_masks.empty() && (situation.free.gpus < shape_.least.gpus || fits(cpus_only_, books, open_))) {
-    return Obstacle::Gpus;
-  }
-  return situation.free.cpus < shape_.least.cpus ? Obstacle::Cpus : Obstacle::Scattered;
-}
-
-void ObstacleFinder::measure(const Books& books, const NodeSet& nodes, Situation& situation) const {
-  books.for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
-    nodes.for_each_run(first, end, [&](NodeId run, NodeId run_end) {
-      const NodeGroup& group = run_.cluster.groups[vacancy.group];
-      const std::int64_t count = run_end - run;
-      const std::int64_t cpus = std::int64_t{std::max(0, vacancy.cores)} * group.cpus_per_core;
-      const std::int64_t gpus =
-          shape_.gpu_masks.empty() ? 0 : std::popcount(vacancy.gpus & shape_.gpu_masks[vacancy.group]);
-      situation.free += {cpus * count, vacancy.memory * count, gpus * count, cpus == group.cpus() ? count : 0};
-      Tres& most = situation.most_on_a_node;
-      most.cpus = std::max(most.cpus, cpus);
-      most.gpus = std::max(most.gpus, gpus);
-      if (cpus > 0 && offer_on(without_memory_, group, vacancy).cpus > 0)
-        most.memory = std::max(most.memory, vacancy.memory);
-    });
-  });
+  check_.find_open_nodes(moment, out_of_service_at(moment));
+  const Obstacle obstacle = check_.obstacle(books);
+  if (obstacle != Obstacle::None || !owners_matter_) return obstacle;
+  NodeSet unowned = check_.open();
+  close_owned_nodes(moment, unowned);
+  return check_.fits(shape(), books, unowned) ? Obstacle::None : Obstacle::Owned;
 }
 
 std::vector<AttemptId> ObstacleFinder::holders_at(Seconds moment, Obstacle obstacle) const {
@@ -163,8 +95,8 @@ std::vector<AttemptId> ObstacleFinder::holders_at(Seconds moment, Obstacle obsta
       const std::int64_t each = obstacle == Obstacle::Memory ? share.memory.value
                                 : obstacle == Obstacle::Gpus ? std::popcount(share.gpus)
                                                              : share.cpus;
-      open_.for_each_run(share.first_node, end_node(share),
-                         [&](NodeId run, NodeId end) { amount += each * (end - run); });
+      check_.open().for_each_run(share.first_node, end_node(share),
+                                 [&](NodeId run, NodeId end) { amount += each * (end - run); });
     }
     if (amount > 0) held.emplace_back(-amount, id);
   }
@@ -193,11 +125,13 @@ std::vector<ObstacleFinder::Spell> ObstacleFinder::spells(Interval when) {
 Situation ObstacleFinder::situation_at(Seconds moment) {
   Books books = selector_.idle();
   for (const Change& change : changes_during({moment, moment})) apply(change, books);
-  Situation situation{.obstacle = classify(books, moment), .reservation = find_open_nodes(moment)};
-  measure(books, situation.obstacle == Obstacle::Reserved ? up_ : open_, situation);
+  const Obstacle obstacle = classify(books, moment);
+  const auto [free, most_on_a_node] =
+      check_.measure(books, obstacle == Obstacle::Reserved ? check_.up() : check_.open());
+  Situation situation{obstacle, free, most_on_a_node, check_.find_open_nodes(moment, out_of_service_at(moment))};
   for (const int index : playback_.outages_at(moment)) {
     const NodeId node = run_.history.outages[index].node;
-    if (shape_.nodes.contains(node)) situation.out_of_service.push_back(node);
+    if (shape().nodes.contains(node)) situation.out_of_service.push_back(node);
   }
   std::ranges::sort(situation.out_of_service);
   if (situation.obstacle <= Obstacle::Scattered) situation.holders = holders_at(moment, situation.obstacle);

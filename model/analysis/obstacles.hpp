@@ -1,24 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "model/analysis/playback.hpp"
-#include "model/scheduler/placement/selector.hpp"
+#include "model/analysis/room_check.hpp"
 
 namespace twinrack {
-
-/// What stood between a queued job and the nodes that could serve it.
-enum class Obstacle : std::uint8_t {
-  Cpus,       ///< Too few were free.
-  Gpus,       ///< Too few were free, or not beside enough CPUs.
-  Memory,     ///< CPUs and GPUs were free, but not with enough memory.
-  Scattered,  ///< Enough CPUs were free, but not on nodes in the way that it asked.
-  Outage,     ///< It would have fitted if no node were down or drained.
-  Reserved,   ///< It would have fitted but for an advance reservation.
-  Owned,      ///< It would have fitted but for nodes kept for one user.
-  None,       ///< It would have fitted: the policy held it back.
-};
 
 /// How things stood for the job at one moment.
 struct Situation {
@@ -30,8 +17,7 @@ struct Situation {
   std::vector<AttemptId> holders;  ///< Of what it lacked, those with the most first.
 };
 
-/// Works out after the fact why a job did not fit, by asking the scheduler's own node selection what would have. A run
-/// stores only Slurm's reason codes, which do not tell a lack of memory from a lack of cores.
+/// Follows what kept one job from fitting, over the time that it waited.
 class ObstacleFinder {
 public:
   struct Spell {
@@ -41,7 +27,7 @@ public:
 
   ObstacleFinder(const Playback& playback, AttemptId attempt);
 
-  const Shape& shape() const { return shape_; }
+  const Shape& shape() const { return check_.shape(); }
   /// Neighbouring spells differ. `when` must be finite.
   std::vector<Spell> spells(Interval when);
   Situation situation_at(Seconds moment);
@@ -56,22 +42,17 @@ private:
 
   std::vector<Change> changes_during(Interval when) const;
   void apply(const Change& change, Books& books) const;
-  /// Sets `up_` and `open_`, and gives the first reservation that is in the way or -1.
-  int find_open_nodes(Seconds moment);
+  NodeSet out_of_service_at(Seconds moment) const;
   void close_owned_nodes(Seconds moment, NodeSet& nodes) const;
   Obstacle classify(const Books& books, Seconds moment);
-  bool fits(const Shape& shape, const Books& books, const NodeSet& nodes);
-  void measure(const Books& books, const NodeSet& nodes, Situation& situation) const;
   std::vector<AttemptId> holders_at(Seconds moment, Obstacle obstacle) const;
 
   const Playback& playback_;
   const Run& run_;
   const Attempt& job_;
   Selector selector_;
-  Shape shape_, without_memory_, cpus_only_;
+  RoomCheck check_;
   bool owners_matter_ = false;
-  NodeSet up_, open_;
-  Placement placement_;
 };
 
 }  // namespace twinrack

@@ -44,14 +44,6 @@ Json stretch_json(const Run& run, const Stretch& stretch) {
   return json;
 }
 
-Json period_json(Period period) {
-  Json json;
-  json["kind"] = period.steady ? "steady" : "whole";
-  json["from_s"] = period.from.value;
-  json["to_s"] = period.to.value;
-  return json;
-}
-
 Json reasons_json(const std::vector<ReasonCount>& reasons) {
   Json json = Json::array();
   for (const ReasonCount& count : reasons) {
@@ -82,6 +74,14 @@ void add_agreement(Json& json, const Agreement& agreement) {
 }
 
 }  // namespace
+
+Json period_json(Period period) {
+  Json json;
+  json["kind"] = period.steady ? "steady" : "whole";
+  json["from_s"] = period.from.value;
+  json["to_s"] = period.to.value;
+  return json;
+}
 
 Json demand_json(const DemandMode& mode) {
   Json json;

@@ -18,6 +18,7 @@ using Json = nlohmann::ordered_json;
 Json summary_json(const Run& run, const Summary& summary);
 Json validation_json(const Run& run, const Validation& validation);
 Json explanation_json(const Run& run, const Explanation& explanation);
+Json period_json(Period period);
 Json demand_json(const DemandMode& mode);
 Json left_out_json(const std::vector<LeftOut>& left_out);
 /// Adds mean_NAME_s, median_NAME_s, p95_NAME_s and max_NAME_s.

@@ -21,6 +21,7 @@ public:
   bool contains(NodeId node) const { return (words_[node / 64] >> node % 64 & 1) != 0; }
   /// `end` if there is none.
   NodeId first_in(NodeId first, NodeId end) const { return find(first, end, 0); }
+  NodeId first_not_in(NodeId first, NodeId end) const { return find(first, end, everything); }
   bool any_in(NodeId first, NodeId end) const { return find(first, end, 0) < end; }
   bool all_in(NodeId first, NodeId end) const { return find(first, end, everything) == end; }
   bool empty() const {
