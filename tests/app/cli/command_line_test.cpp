@@ -136,7 +136,9 @@ private slots:
       ++scenes;
       const Json summary = json_of({"run", file.stem(), "--out", "first"});
       QVERIFY(summary["waits_counted"] > 0);
-      QCOMPARE(json_of({"inspect", file.stem()})["jobs"], summary["jobs_read"]);
+      // To `inspect`, a name that a platform shares means the platform.
+      const bool is_shared = fs::exists(source_dir() / "platforms" / file.filename());
+      QCOMPARE(json_of({"inspect", is_shared ? file : file.stem()})["jobs"], summary["jobs_read"]);
       QCOMPARE(json_of({"inspect", "first"})["mean_wait_s"], summary["mean_wait_s"]);
       // Real cores never take the same time twice, so such a scene repeats only from its measurements.
       QCOMPARE(twinrack({"run", summary["in_the_loop"].empty() ? file.stem() : "./first", "--out", "second"}).status,
