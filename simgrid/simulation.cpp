@@ -39,6 +39,8 @@ Measurement measure_natively(const KernelCall& call, Seconds timeout) {
 
 void start_loading_simgrid() { loading(); }
 
+void finish_loading_simgrid() { loading().get(); }
+
 Run simulate(Scene scene, const ProgressCallback& progress) {
   const auto start_machine = [](const Cluster& cluster, bool runs_steps) -> SimulatedMachine& {
     return *loading().get()(cluster, runs_steps);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/study/study_commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "model/base/text.hpp"
 
@@ -41,10 +42,9 @@ void add_columns(CLI::App& command, std::vector<std::string>& columns) {
 
 void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print the result as JSON"); }
 
-void add_scene_options(CLI::App& command, SceneOptions& scene) {
-  command.add_option("SCENE", scene.scene, "A scene file, a run folder or a bundled name")
-      ->option_text(" ")
-      ->check(refuse_empty);
+void add_scene_options(CLI::App& command, SceneOptions& scene, const char* operand = "SCENE",
+                       const char* purpose = "A scene file, a run folder or a bundled name") {
+  command.add_option(operand, scene.scene, purpose)->option_text(" ")->check(refuse_empty);
   command
       .add_option("--platform", scene.platform, "A bundled name, a platform YAML, a slurm.conf or scontrol listings")
       ->option_text("P")
@@ -133,6 +133,56 @@ void add_diagnose(CLI::App& app) {
   twinrack diagnose --platform slurm.conf --workload march.sacct
   twinrack diagnose saved-run --json
   twinrack diagnose --set workload.growth_of.gpu=2     with twice the GPU jobs)");
+}
+
+void add_study_options(CLI::App& command, StudyOptions& options, const char* out_purpose) {
+  command.add_option("--replicas", options.replicas, "How often to simulate each variant")
+      ->option_text("N")
+      ->check(CLI::Range(1, 1'000));
+  command.add_option("--workers", options.workers, "Simulations at once; by default, one for each CPU")
+      ->option_text("N")
+      ->check(CLI::Range(1, 1'000));
+  command.add_option("--out", options.out, out_purpose)->option_text("DIR")->check(refuse_empty);
+  command.add_flag("--progress", options.progress)->group("");
+  add_json(command, options.json);
+}
+
+void add_studies(CLI::App& app) {
+  const auto [compare, compared] =
+      add_command(app, "compare", "Say whether a second run is better than a first, and for whom", compare_command);
+  compare.add_option("FIRST", compared.scene.scene, "A run folder, a scene file or a bundled name")
+      ->option_text(" ")
+      ->check(refuse_empty)
+      ->required();
+  compare.add_option("SECOND", compared.second, "The same; by default, the first again")
+      ->option_text(" ")
+      ->check(refuse_empty);
+  compare.add_option("--set", compared.scene.settings, "Change a value in the second; may be repeated")
+      ->option_text("KEY=VALUE")
+      ->allow_extra_args(false);
+  compare.add_flag("--redraw", compared.redraw, "Generate other jobs for each replica");
+  add_study_options(compare, compared, "Save the comparison in this folder");
+  compare.footer("Examples:\n  twinrack compare today bigger\n  twinrack compare phoebe-week --set nodes.n.count=27");
+
+  const auto add_study = [&app](const char* name, const char* purpose, void (*carry_out)(const StudyOptions&)) {
+    const auto added = add_command(app, name, purpose, carry_out);
+    add_scene_options(added.first, added.second.scene, "STUDY",
+                      "A study file or a bundled name; leave it out to list those");
+    add_study_options(added.first, added.second, "Where to save and resume; by default, NAME-results");
+    return added;
+  };
+  const auto [sweep, swept] = add_study("sweep", "Simulate every variant of a study", sweep_command);
+  CLI::Option* const slurm =
+      sweep.add_flag("--slurm", swept.slurm, "Run as a job array of --workers tasks, 50 by default");
+  sweep.add_option("--sbatch", swept.sbatch, "Options for that array")->option_text("OPTIONS")->needs(slurm);
+  sweep.add_option("--share", swept.share)->check(CLI::NonNegativeNumber)->group("");
+  sweep.add_option("--shares", swept.shares)->group("");
+  sweep.footer(
+      "Examples:\n  twinrack sweep walltime-cap\n  twinrack sweep study.yaml --slurm --sbatch='-p short -t 30'");
+  add_study("plan", "Find the cheapest change that meets a study's targets", plan_command)
+      .first.footer(
+          "Examples:\n  twinrack plan what-to-buy\n  twinrack plan study.yaml --platform slurm.conf --workload "
+          "2026.sacct");
 }
 
 void add_platform_options(CLI::App& command, PlatformOptions& options) {
@@ -250,8 +300,8 @@ void run_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "twinrack " TWINRACK_VERSION);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
-  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_kernel, add_export,
-                         add_calibrate, add_gui, add_worker})
+  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_studies, add_kernel,
+                         add_export, add_calibrate, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

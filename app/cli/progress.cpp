@@ -24,14 +24,16 @@ Progress::~Progress() {
 }
 
 void Progress::update(std::size_t submitted, std::size_t total) {
-  const Clock::time_point now = Clock::now();
-  if (now < next_ || total == 0) return;
-  next_ = now + (on_terminal_ ? 100ms : 10s);
+  if (!is_due() || total == 0) return;
+  show(fmt::format("{}%, {} of {} submitted", 100 * submitted / total, fmt::group_digits(submitted),
+                   counted(static_cast<long long>(total), "job")));
+}
+
+void Progress::show(std::string_view text) {
+  next_ = Clock::now() + (on_terminal_ ? 100ms : 10s);
   shown_ = true;
-  const std::string line = fmt::format("{}progress: {}%, {} of {} submitted{}", on_terminal_ ? erase_line : "",
-                                       100 * submitted / total, fmt::group_digits(submitted),
-                                       counted(static_cast<long long>(total), "job"), on_terminal_ ? "" : "\n");
-  std::fputs(line.c_str(), stderr);
+  std::fputs(fmt::format("{}progress: {}{}", on_terminal_ ? erase_line : "", text, on_terminal_ ? "" : "\n").c_str(),
+             stderr);
 }
 
 }  // namespace twinrack::cli

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <string_view>
 
 namespace twinrack::cli {
 
@@ -15,6 +16,10 @@ public:
   ~Progress();
 
   void update(std::size_t submitted, std::size_t total);
+
+  /// For a line of other words: show it if it is due.
+  bool is_due() const { return Clock::now() >= next_; }
+  void show(std::string_view text);
 
 private:
   using Clock = std::chrono::steady_clock;

@@ -1,6 +1,7 @@
 #include "model/formats/bundled.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -11,11 +12,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string_view noun(Bundled kind) { return kind == Bundled::Platform ? "platform" : "scene"; }
+struct BundledKind {
+  std::string_view noun, folder;
+};
+
+BundledKind names_of(Bundled kind) {
+  constexpr std::array<BundledKind, 4> kinds{
+      {{"platform", "platforms"}, {"scene", "scenes"}, {"lesson", "scenes/lessons"}, {"study", "scenes/studies"}}};
+  return kinds.at(static_cast<std::size_t>(kind));
+}
 
 fs::path bundled_folder(Bundled kind) {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "twinrack" /
-         fmt::format("{}s", noun(kind));
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "twinrack" / names_of(kind).folder;
 }
 
 }  // namespace
@@ -45,8 +53,8 @@ fs::path find_file_or_bundled(Bundled kind, std::string_view name, const fs::pat
   if (fs::exists(status) && !fs::is_directory(status)) return file;
   if (const auto bundled = find_bundled(kind, name)) return *bundled;
   throw InputError(where, fmt::format("'{}' is {}, and no bundled {} has that name. Give a file, or one of: {}",
-                                      file.string(), fs::is_directory(status) ? "a folder" : "not a file", noun(kind),
-                                      fmt::join(bundled_names(kind), ", ")));
+                                      file.string(), fs::is_directory(status) ? "a folder" : "not a file",
+                                      names_of(kind).noun, fmt::join(bundled_names(kind), ", ")));
 }
 
 }  // namespace twinrack

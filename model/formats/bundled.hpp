@@ -12,7 +12,7 @@
 /// The platforms and scenes that come with twinrack, in ../share/twinrack from the running program.
 namespace twinrack {
 
-enum class Bundled : std::uint8_t { Platform, Scene };
+enum class Bundled : std::uint8_t { Platform, Scene, Lesson, Study };
 
 inline constexpr std::string_view default_platform = "phoebe";
 inline constexpr std::string_view default_scene = "phoebe-week";

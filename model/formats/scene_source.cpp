@@ -51,6 +51,11 @@ Document read_scene_file(const fs::path& path) {
                      "give it with --workload");
   }
   if (root.find("nodes") != nullptr && root.find("platform") == nullptr) refuse_as("a platform", "--platform");
+  if (root.find("vary") != nullptr || root.find("variants") != nullptr || root.find("targets") != nullptr) {
+    if (root.find("scene") != nullptr)
+      throw InputError(whole_file, "this is a study of another scene; give it to `twinrack sweep` or `twinrack plan`");
+    for (const std::string_view key : study_keys) root.erase(key);
+  }
   return root;
 }
 
@@ -118,19 +123,14 @@ void add_platform_setting(SceneSource& source, std::string_view key, std::string
   source.platform_settings.push_back({std::string(key), std::string(value), where});
 }
 
-/// `{nodes: {n: {count: 24}}}` changes that count alone, as `nodes.n.count: 24` does.
-void apply_set_map(SceneSource& source, const Field& map, const std::string& prefix) {
-  for (const Field& entry : map.entries()) {
-    const std::string key = prefix + entry.key();
-    const bool is_short = prefix.empty() && key.find('.') == std::string::npos;
-    if (entry.is_map() && (is_short || !prefix.empty())) {
-      apply_set_map(source, entry, key + '.');
-    } else if (is_scene_key(key)) {
+void apply_set_map(SceneSource& source, const Field& map) {
+  for_each_setting(map, [&](const std::string& key, const Field& entry) {
+    if (is_scene_key(key)) {
       set_scene_value(source, key, entry.document());
     } else {
       add_platform_setting(source, key, trimmed(to_yaml(entry.document())), entry.where());
     }
-  }
+  });
 }
 
 Document list_of(const std::vector<std::string>& texts, Location where) {
@@ -168,6 +168,21 @@ void apply_options(SceneSource& source, const SceneOptions& options) {
 
 }  // namespace
 
+std::span<const std::string_view> scene_key_names() { return scene_keys; }
+
+void for_each_setting(const Field& map, const std::function<void(const std::string&, const Field&)>& visit,
+                      const std::string& prefix) {
+  for (const Field& entry : map.entries()) {
+    const std::string key = prefix + entry.key();
+    const bool is_short = prefix.empty() && key.find('.') == std::string::npos;
+    if (entry.is_map() && (is_short || !prefix.empty())) {
+      for_each_setting(entry, visit, key + '.');
+    } else {
+      visit(key, entry);
+    }
+  }
+}
+
 fs::path SceneSource::folder_of(const Field& field) const {
   return field.where().file.str() == file.string() ? file.parent_path() : fs::path();
 }
@@ -199,7 +214,7 @@ SceneSource read_scene_source(const SceneOptions& options) {
   if (const Document* const entry = source.root.find("set")) {
     const Document settings = *entry;
     source.root.erase("set");
-    apply_set_map(source, Field(settings, "set"), "");
+    apply_set_map(source, Field(settings, "set"));
   }
   apply_options(source, options);
   if (const Field nested = source["set"]) nested.fail("a setting cannot change `set`; name the value itself");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,6 +31,16 @@ struct SceneSource {
   /// The file that `field` names. Throws InputError, with the line that names it, if there is none.
   std::filesystem::path existing_file(const Field& field) const;
 };
+
+/// The keys that make a scene file a study too. As a scene, it is read without them.
+inline constexpr auto study_keys =
+    std::to_array<std::string_view>({"scene", "vary", "variants", "replicas", "redraw", "timeout", "targets", "prices",
+                                     "policies", "budget", "power_cap", "growth", "growth_of", "years", "tries"});
+std::span<const std::string_view> scene_key_names();
+
+/// Each KEY and VALUE of a map like `set`. `{nodes: {n: {count: 24}}}` is `nodes.n.count: 24`, and changes that alone.
+void for_each_setting(const Field& map, const std::function<void(const std::string&, const Field&)>& visit,
+                      const std::string& prefix = "");
 
 SceneSource read_scene_source(const SceneOptions& options);
 

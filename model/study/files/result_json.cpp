@@ -1,0 +1,172 @@
+#include "model/study/files/result_json.hpp"
+
+#include "model/study/files/json_codec.hpp"
+
+namespace twinrack::study {
+
+static void fields(auto visit, Estimate& value) {
+  visit("value", value.value);
+  visit("low", value.low);
+  visit("high", value.high);
+}
+
+static void fields(auto visit, TargetResult& value) {
+  visit("text", value.text);
+  visit("is_share", value.is_share);
+  visit("goal", value.goal);
+  visit("replicas", value.replicas);
+  visit("figure", value.figure);
+  visit("met", value.met);
+  visit("certain", value.certain);
+}
+
+static void fields(auto visit, Figures& value) {
+  visit("jobs", value.jobs);
+  visit("jobs_not_run", value.not_run);
+  visit("mean_wait_s", value.mean_wait);
+  visit("p95_wait_s", value.p95_wait);
+  visit("mean_turnaround_s", value.mean_turnaround);
+  visit("cpu_utilisation", value.cpu_utilisation);
+  visit("gpu_utilisation", value.gpu_utilisation);
+  visit("mean_power_w", value.watts);
+  visit("targets", value.targets);
+}
+
+static void fields(auto visit, GroupDifference& value) {
+  visit("by", value.by);
+  visit("name", value.name);
+  visit("verdict", value.verdict);
+  visit("jobs", value.jobs);
+  visit("dropped", value.dropped);
+  visit("before_s", value.before);
+  visit("after_s", value.after);
+  visit("change_s", value.change);
+}
+
+static void fields(auto visit, Difference& value) {
+  visit("verdict", value.verdict);
+  visit("sentence", value.sentence);
+  visit("same_jobs", value.same_jobs);
+  visit("harms_jobs", value.harms_jobs);
+  visit("jobs", value.jobs);
+  visit("before_s", value.before);
+  visit("after_s", value.after);
+  visit("change_s", value.change);
+  visit("long_run_change_s", value.long_run_change);
+  visit("p95_change_s", value.p95_change);
+  visit("turnaround_change_s", value.turnaround_change);
+  visit("gained", value.gained);
+  visit("lost", value.lost);
+  visit("dropped", value.dropped);
+  visit("admitted", value.admitted);
+  visit("cut_short", value.cut_short);
+  visit("spared", value.spared);
+  visit("starved", value.starved);
+  visit("relieved", value.relieved);
+  visit("groups", value.groups);
+}
+
+static void fields(auto visit, Variant& value) {
+  visit("name", value.name);
+  visit("settings", value.settings);
+  visit("failure", value.failure);
+  visit("replicas", value.replicas);
+  visit("demand", value.demand);
+  visit("notes", value.notes);
+  fields(visit, value.figures);
+  visit("difference", value.difference);
+}
+
+static void fields(auto visit, Sweep::Row& value) {
+  visit("values", value.values);
+  fields(visit, value.variant);
+}
+
+static void fields(auto visit, Option::Line& value) {
+  visit("item", value.item);
+  visit("count", value.count);
+  visit("price", value.price);
+}
+
+static void fields(auto visit, Option& value) {
+  visit("purchase", value.purchase);
+  visit("policy", value.policy);
+  visit("price", value.price);
+  visit("electricity", value.electricity);
+  visit("cost", value.cost);
+  visit("peak_power_w", value.peak_watts);
+  visit("meets", value.meets);
+  visit("on_frontier", value.on_frontier);
+  fields(visit, value.variant);
+  visit("confirmation", value.confirmation);
+}
+
+static void fields(auto visit, Headroom::Point& value) {
+  visit("growth", value.growth);
+  visit("copes", value.copes);
+  fields(visit, value.figures);
+}
+
+static void fields(auto visit, Headroom& value) {
+  visit("sentence", value.sentence);
+  visit("copes_at", value.copes_at);
+  visit("fails_at", value.fails_at);
+  visit("years_left", value.years_left);
+  visit("points", value.points);
+}
+
+static void fields(auto visit, Comparison& value) {
+  visit("first", value.first);
+  visit("second", value.second);
+}
+
+static void fields(auto visit, Sweep& value) {
+  visit("keys", value.keys);
+  visit("baseline", value.baseline);
+  visit("variants", value.rows);
+}
+
+static void fields(auto visit, Plan& value) {
+  visit("currency", value.currency);
+  visit("example_prices", value.example_prices);
+  visit("price_per_kwh", value.price_per_kwh);
+  visit("lifetime_years", value.lifetime_years);
+  visit("budget", value.budget);
+  visit("power_cap_w", value.power_cap_watts);
+  visit("growth_per_year", value.growth_per_year);
+  visit("years", value.years);
+  visit("growth", value.growth);
+  visit("choice", value.choice);
+  visit("nearest", value.nearest);
+  visit("exhaustive", value.exhaustive);
+  visit("headroom", value.headroom);
+  visit("options", value.options);
+}
+
+namespace {
+
+template <class Result>
+Json with_heading(std::string_view kind, const Result& result, const Json& verdict = Json::object()) {
+  const Heading& heading = result.heading;
+  Json json{{"format", result_format}, {"kind", kind}, {"title", heading.title}, {"answer", heading.answer}};
+  json.update(verdict);
+  json["demand"] = heading.demand;
+  json["bottleneck"] = heading.bottleneck;
+  json["assumptions"] = heading.assumptions;
+  json["notes"] = heading.notes;
+  json.update(encode(result));
+  json["validation"] = heading.validation.empty() ? Json() : Json::parse(heading.validation);
+  return json;
+}
+
+}  // namespace
+
+Json result_json(const Comparison& comparison) {
+  return with_heading("comparison", comparison, {{"verdict", to_string(comparison.second.difference->verdict)}});
+}
+
+Json result_json(const Sweep& sweep) { return with_heading("sweep", sweep); }
+
+Json result_json(const Plan& plan) { return with_heading("plan", plan); }
+
+}  // namespace twinrack::study
