@@ -16,8 +16,8 @@ namespace {
 
 std::string summary_of(const Attempt& job, const std::vector<Stretch>& stretches) {
   if (job.state == JobState::Rejected) return fmt::format("It was rejected at submission: {}.", job.reason.str());
-  if (job.started_by == StartedBy::Log) return "It was already running when the log began.";
   if (job.started_by == StartedBy::Login) return "It ran on a login node, so it did not queue.";
+  if (job.started_by == StartedBy::Log) return "It was already running when the log began, or the snapshot was taken.";
   if (stretches.empty()) return job.started() ? "It started at once." : "It was cancelled as it was submitted.";
   if (stretches.back().when.to == never) {
     return fmt::format("It never starts: at the end of the run it still waits {}.",
@@ -80,10 +80,9 @@ std::vector<std::string> course_of(const Playback& playback, AttemptId id,
   if (!job.started()) return {};
   const Symbol other_login = run.history.requests[job.request].required_nodes;
   const std::string login = other_login.empty() ? "the login node" : other_login.str();
-  std::vector<std::string> course{
-      fmt::format("It started at {} on {}{}.", moment_text(run, job.start),
-                  job.started_by == StartedBy::Login ? login : nodes_text(run, job),
-                  job.started_by == StartedBy::Backfill ? ", by backfill" : "")};
+  std::vector<std::string> course{fmt::format("It started at {} on {}{}.", moment_text(run, job.start),
+                                              job.started_by == StartedBy::Login ? login : nodes_text(run, job),
+                                              job.started_by == StartedBy::Backfill ? ", by backfill" : "")};
   if (job.recorded_start != never && job.started_by != StartedBy::Log) {
     course.push_back(fmt::format("In the log it started at {}.", moment_text(run, job.recorded_start)));
   }

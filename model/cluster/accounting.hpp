@@ -50,6 +50,7 @@ struct Association {
   bool shares_of_parent = false;  ///< Fairshare=parent
   bool is_default = false;        ///< The user's default account.
   double priority = 0;
+  double usage = 0;    ///< sshare's RawUsage, which includes that of the associations below.
   SharedLimits group;  ///< Grp...: over this association and all below it.
   SharedLimits own;    ///< MaxJobs and MaxSubmitJobs.
   JobLimits per_job;
@@ -61,8 +62,9 @@ struct Association {
 struct Accounting {
   std::vector<Association> associations;  ///< Root first.
   std::vector<Qos> qos;
-  Symbol default_qos;  ///< For a job whose association names none. Empty for `normal`.
-  Symbol salloc_qos;   ///< For an interactive allocation that names none.
+  Symbol default_qos;   ///< For a job whose association names none. Empty for `normal`.
+  Symbol salloc_qos;    ///< For an interactive allocation that names none.
+  Seconds usage_as_of;  ///< What ran before this is in each `usage` already.
 };
 
 }  // namespace twinrack

@@ -20,7 +20,7 @@ std::optional<Seconds> offset_in(std::string_view name) {
 }  // namespace
 
 void Placeholders::add_job(const std::string& name, std::int64_t id) {
-  if (const auto [entry, is_new] = ids_.emplace(name, id); !is_new) entry->second.reset();
+  if (const auto [entry, is_new] = ids_.emplace(name, id); !is_new && entry->second != id) entry->second.reset();
 }
 
 std::optional<std::string> Placeholders::value_of(std::string_view name, const Field& command) const {

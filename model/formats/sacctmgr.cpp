@@ -143,6 +143,7 @@ private:
     added.partition = Symbol(std::get<2>(key));
     added.parent = parent;
     added.shares = 1;
+    added.usage = 0;
     added.shares_of_parent = false;
     added.group = {};
     all.push_back(std::move(added));

@@ -14,6 +14,7 @@
 #include "model/formats/scene_demand.hpp"
 #include "model/formats/scene_jobs.hpp"
 #include "model/formats/scene_notes.hpp"
+#include "model/formats/scene_snapshot.hpp"
 #include "model/formats/scene_source.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/formats/scene_workload.hpp"
@@ -44,6 +45,7 @@ public:
       match_partitions(source_["workload"], scene_);
     }
     read_start();
+    read_snapshot(source_["snapshot"], scene_);
     read_baseline(unchanged, log.has_value());
     const Cluster& baseline = scene_.baseline ? *scene_.baseline : scene_.cluster;
     if (!log && source_["workload"] && !only_changes_listed_jobs(source_)) generate(baseline);
@@ -74,7 +76,7 @@ private:
     const Field start = source_["start"];
     if (!start) return;
     scene_.workload.calendar.epoch = *start.parsed(parse_iso_date, "a date such as 2027-01-04 or 2027-01-04T08:00");
-    if (scene_.workload.calendar.epoch % 60 != 0) start.fail_expecting("on a whole minute");
+    if (scene_.workload.calendar.epoch % 60 != 0 && !source_["snapshot"]) start.fail_expecting("on a whole minute");
   }
 
   /// A bundled name, a path, or a platform written in place.
@@ -134,7 +136,8 @@ private:
 
   /// A what-if compares nothing unless the jobs stay the same, so they are sized before any setting is applied.
   void read_baseline(const Document& unchanged, bool has_log) {
-    const bool matters = source_["classes"] || source_["jobs"] || (source_["workload"] && !has_log);
+    const bool matters =
+        source_["classes"] || source_["jobs"] || source_["snapshot"] || (source_["workload"] && !has_log);
     if (!source_["baseline"] && (!matters || source_.platform_settings.empty())) return;
     std::vector<std::string> unused_notes;
     Document platform = source_["baseline"] ? platform_in(source_["baseline"], unused_notes) : unchanged;
@@ -169,8 +172,8 @@ private:
     resolved.add("policy", Document::of(to_string(scene_.policy)));
     resolved.add("seed", Document::of(std::to_string(scene_.seed)));
     source_.root.set("platform", std::move(platform));
-    for (const std::string_view key :
-         {"start", "platform", "baseline", "accounts", "workload", "classes", "jobs", "events", "failures"}) {
+    for (const std::string_view key : {"start", "snapshot", "platform", "baseline", "accounts", "workload", "classes",
+                                       "jobs", "events", "failures"}) {
       if (source_[key]) resolved.add(key, std::move(*source_.root.find(key)));
     }
     scene_.resolved_yaml = to_yaml(resolved);

@@ -13,6 +13,7 @@
 #include "model/commands/admin_command.hpp"
 #include "model/commands/sbatch.hpp"
 #include "model/formats/placeholders.hpp"
+#include "model/formats/scene_snapshot.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/workload/generator.hpp"
 
@@ -94,21 +95,8 @@ public:
   }
 
   void read_events() {
-    for (const Field& event : source_["events"].items()) {
-      event.allow_only({"at", "do"});
-      const Seconds at = read_moment(event["at"], scene_.workload.calendar);
-      const Field command = event["do"].required();
-      if (command.is_list()) command.fail("an event has one command; give each its own event");
-      // The scheduler quotes this in results, which hold no path of this machine.
-      const Location where{Symbol(fs::path(command.where().file.str()).filename().string()), command.where().line};
-      try {
-        CommandEffect effect = admin_command(placeholders_.words_of(command), context(at, "root"));
-        for (Action& action : effect.actions) scene_.actions.push_back({at, std::move(action), where});
-        for (const std::string& note : effect.notes) add_note(note, "event at " + format_duration(at));
-      } catch (const CommandError& error) {
-        throw InputError(command.where(), error.what());
-      }
-    }
+    for (const Field& event : source_["snapshot"]["events"].items()) read_event(event, true);
+    for (const Field& event : source_["events"].items()) read_event(event, false);
     std::ranges::stable_sort(scene_.actions, {}, [](const TimedAction& action) { return action.at.value; });
   }
 
@@ -140,22 +128,54 @@ private:
     ++notes_.try_emplace(text, Subjects{subject}).first->second.count;
   }
 
+  void read_event(const Field& event, bool is_real) {
+    event.allow_only({"at", "do"});
+    const Seconds at = std::max(read_moment(event["at"], scene_.workload.calendar), is_real ? Seconds{} : scene_.now);
+    const Field command = event["do"].required();
+    if (command.is_list()) command.fail("an event has one command; give each its own event");
+    // The scheduler quotes this in results, which hold no path of this machine.
+    const Location where{Symbol(fs::path(command.where().file.str()).filename().string()), command.where().line};
+    const Words words = placeholders_.words_of(command);
+    // A what-if may have taken away nodes that a snapshot names.
+    const bool on_baseline = is_real && std::ranges::count(words, "Nodes=ALL") == 0;
+    try {
+      CommandEffect effect = admin_command(
+          words, {on_baseline ? baseline_ : scene_.cluster, scene_.workload.calendar, at, Symbol("root")});
+      for (Action& action : effect.actions) {
+        if (on_baseline) keep_common_nodes(action, baseline_, scene_.cluster);
+        scene_.actions.push_back({at, std::move(action), where});
+      }
+      for (const std::string& note : effect.notes) add_note(note, "event at " + format_duration(at));
+    } catch (const CommandError& error) {
+      throw InputError(command.where(), error.what());
+    }
+  }
+
   std::vector<Listed> list_jobs() {
     std::vector<Listed> listed;
     for (const Field& entry : source_["jobs"].items()) {
       entry.required().allow_only(
-          {"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on"});
-      listed.push_back({entry, read_moment(entry["at"], scene_.workload.calendar)});
+          {"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on", "seen"});
+      const Seconds at = read_moment(entry["at"], scene_.workload.calendar);
+      listed.push_back({entry, entry["seen"] ? at : std::max(at, scene_.now)});
     }
     if (listed.empty()) return listed;
     std::ranges::stable_sort(listed, {}, [](const Listed& job) { return job.at.value; });
     std::int64_t last_id = scene_.cluster.slurm.first_job_id - 1;
     for (const Job& job : scene_.workload.jobs) last_id = std::max(last_id, job.id.number);
+    for (const Listed& job : listed) {
+      if (job.entry["seen"]) last_id = std::max(last_id, read_seen_id(job.entry).number);
+    }
     if (last_id > std::numeric_limits<std::int64_t>::max() - std::ssize(listed)) {
       source_["jobs"].fail("the workload's job ids leave none for these jobs");
     }
     const std::unordered_set<std::int64_t> stated = take_stated_ids(listed);
     for (Listed& job : listed) {
+      if (job.entry["seen"]) {
+        job.id = read_seen_id(job.entry).number;
+        if (const auto name = job.entry["name"].text()) placeholders_.add_job(*name, job.id);
+        continue;
+      }
       while (job.id == 0 && stated.contains(last_id + 1)) ++last_id;
       if (job.id == 0) job.id = ++last_id;
       if (const auto name = job.entry["name"].text()) placeholders_.add_job(*name, job.id);
@@ -167,11 +187,15 @@ private:
   std::unordered_set<std::int64_t> take_stated_ids(std::vector<Listed>& listed) {
     std::unordered_set<std::int64_t> stated;
     for (Listed& job : listed) {
+      if (job.entry["seen"]) continue;
       job.id = job.entry["id"].long_integer(1, std::numeric_limits<std::uint32_t>::max()).value_or(0);
       if (job.id != 0 && !stated.insert(job.id).second) job.entry["id"].fail("another job has this id");
     }
     if (stated.empty()) return stated;
     for (const Job& job : scene_.workload.jobs) stated.erase(job.id.number);
+    for (const Listed& job : listed) {
+      if (job.entry["seen"]) stated.erase(read_seen_id(job.entry).number);
+    }
     for (Listed& job : listed) {
       if (job.id == 0 || stated.contains(job.id)) continue;
       add_note("a job of the workload has the same id, so this one gets another",
@@ -214,6 +238,12 @@ private:
       scene_.workload.programs.push_back(std::move(*program));
     } else {
       job.runtime = read_runtime(entry, job, scene_.cluster);
+    }
+    if (entry["seen"]) {
+      job.id = read_seen_id(entry);
+      read_seen(entry["seen"], scene_, job);
+      // Its --array gives the throttle, and the id says which of the tasks this is.
+      if (job.id.is_array_task()) submission.tasks.clear();
     }
     if (entry["exit"].integer(0, 255).value_or(0) != 0) job.outcome = JobState::Failed;
     for (const std::string& note : submission.notes) add_note(note, "job " + job.name.str());

@@ -24,6 +24,7 @@ Run play_out(Scene scene, const Stage& stage) {
                                    arrivals.next(),
                                    applied < actions.size() ? actions[applied].at : never});
     if (next == never && !programs.on_machine()) break;
+    if (stage.stops_at && stage.stops_at(next)) break;
     Seconds now;
     // A job's going on to its next step is nothing to the scheduler.
     do {

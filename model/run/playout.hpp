@@ -17,7 +17,8 @@ struct Stage {
   MachineSource start_machine;
   RunOnRealCores measure;  ///< Needed only for kernels in the loop that the scene has no measurement of.
   ProgressCallback progress;
-  bool exhaustive = false;  ///< See Scheduler::Options.
+  bool exhaustive = false;                ///< See Scheduler::Options.
+  std::function<bool(Seconds)> stops_at;  ///< If given, is asked before each moment whether to end the run instead.
 };
 
 /// Plays a scene until nothing more can happen: submits its jobs, gives its commands, and runs what the scheduler

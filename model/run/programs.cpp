@@ -52,6 +52,11 @@ Bytes traffic_of(const Step& step) {
   return total;
 }
 
+Seconds runtime_left(const Job& job, const Attempt& attempt) {
+  if (attempt.started_by != StartedBy::Log) return job.runtime;
+  return std::max(Seconds{}, job.runtime - job.seen.head_start);
+}
+
 bool ended_by_itself(JobState outcome) {
   return outcome == JobState::Completed || outcome == JobState::Failed || outcome == JobState::OutOfMemory;
 }
@@ -85,7 +90,7 @@ void Programs::start(Decision decision, Seconds now) {
       if (ended_by_itself(job.outcome) && kind.matches(history_.attempts[decision.attempt]))
         return start_carried_over(decision, kind, now);
     }
-    return timers_.start(decision.job, now + job.runtime);
+    return timers_.start(decision.job, now + runtime_left(job, history_.attempts[decision.attempt]));
   }
   Course& course = courses_[decision.job] = {.attempt = decision.attempt, .outcome = job.outcome};
   describe(scene_.workload.programs[job.program], decision.job, course);
@@ -97,10 +102,12 @@ void Programs::start(Decision decision, Seconds now) {
 void Programs::start_carried_over(Decision decision, const ApplicationClass& kind, Seconds now) {
   const Job& job = scene_.workload.jobs[decision.job];
   const Attempt& attempt = history_.attempts[decision.attempt];
-  Carried carried = carry_over(job.runtime, kind, attempt, history_.shares_of(attempt),
+  Carried carried = carry_over(runtime_left(job, attempt), kind, attempt, history_.shares_of(attempt),
                                scene_.baseline ? *scene_.baseline : scene_.cluster, scene_.cluster);
-  history_.programs.push_back(
-      {.attempt = decision.attempt, .name = Symbol(kind.name), .predicted = carried.runtime, .recorded = job.runtime});
+  history_.programs.push_back({.attempt = decision.attempt,
+                               .name = Symbol(kind.name),
+                               .predicted = carried.runtime,
+                               .recorded = runtime_left(job, attempt)});
   Course& course = courses_[decision.job] = {decision.attempt, std::move(carried.steps), job.outcome, 0, never, true};
   // The scheduler lets a logged job overrun its limit, but the log vouches only for the time that it really ran.
   if (const Seconds allowed = std::max(attempt.time_limit, job.runtime);

@@ -36,6 +36,7 @@ struct Scene {
   std::vector<ApplicationClass> classes;
   std::map<MeasurementKey, Measurement> measurements;  ///< From an earlier run, in place of the real cores.
   std::vector<TimedAction> actions;                    ///< In order of time.
+  Seconds now;  ///< For a snapshot: when it was taken. What lies before really happened, and nothing changes it.
   /// What the user should know of how the input was understood: settings not modelled, assumptions made.
   std::vector<std::string> notes;
 

@@ -86,6 +86,14 @@ struct Job {
     bool already_running = false;
     Symbol nodes;
   } recorded;
+
+  /// What a snapshot of a real cluster adds. Slurm has accepted the job, so no rule refuses it.
+  struct Seen {
+    Seconds at = never;  ///< When the simulation takes it over; `never` if it is not from a snapshot.
+    Seconds head_start;  ///< How long it had run by then; for a pending job, the age that it had accrued.
+    Symbol holdings;     ///< Empty for a pending job; see parse_holdings.
+    Symbol blocked;      ///< Slurm's reason, if that keeps it pending for as long as the simulation can tell.
+  } seen;
 };
 
 /// How long it runs, as far as is known beforehand: for a job that is only described by its work, its time limit, or `never`.

@@ -38,8 +38,8 @@ public:
   }
 
   std::FILE* file() const { return file_.get(); }
-  std::string text() const {
-    std::string text(std::size_t{1} << 20, '\0');
+  std::string text(std::size_t most) const {
+    std::string text(std::min<std::size_t>(most, lseek(fileno(file()), 0, SEEK_END)), '\0');
     std::rewind(file());
     text.resize(std::fread(text.data(), 1, text.size(), file()));
     return text;
@@ -83,7 +83,7 @@ void tie_to(pid_t parent) {
 }  // namespace
 
 ProcessResult run_process(const std::vector<std::string>& command, Seconds timeout,
-                          const std::map<std::string, std::string>& environment) {
+                          const std::map<std::string, std::string>& environment, std::size_t most_output) {
   const std::string name = std::filesystem::path(command.front()).filename();
   const std::string program = find_program(command.front());
   if (program.empty()) return {.failure = fmt::format("{} is not on PATH; install it or load its module", name)};
@@ -112,8 +112,8 @@ ProcessResult run_process(const std::vector<std::string>& command, Seconds timeo
     } else if (WEXITSTATUS(status) != 0) {
       result.failure = fmt::format("{} exited with status {}", name, WEXITSTATUS(status));
     }
-    result.output = output.text();
-    result.errors = errors.text();
+    result.output = output.text(most_output);
+    result.errors = errors.text(most_output);
     return result;
   } catch (const std::system_error& error) {
     return {.failure = fmt::format("cannot start {}: {}", program, error.code().message())};

@@ -6,19 +6,13 @@
 
 #include "model/base/hostlist.hpp"
 #include "model/formats/scene_file.hpp"
+#include "model/run/plain_clock.hpp"
 #include "model/run/playout.hpp"
 #include "tests/support/test_files.hpp"
 
 namespace twinrack::test {
 
-/// SimGrid allows one engine in a process, so tests that play many scenes use this in its place. It is only a clock.
-class PlainClock : public SimulatedMachine {
-public:
-  Seconds advance_to(Seconds moment) override { return moment; }
-  std::span<const JobIndex> done() const override { return {}; }
-  void start(JobIndex /*job*/, const Step& /*step*/, NodeId /*home*/) override { qFatal("work needs SimGrid"); }
-  void stop(JobIndex /*job*/, Step& /*step*/) override {}
-};
+using twinrack::PlainClock;
 
 inline Run play(Scene scene, bool exhaustive = false, RunOnRealCores measure = {}) {
   PlainClock clock;

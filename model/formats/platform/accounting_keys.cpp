@@ -21,7 +21,7 @@ constexpr std::string_view common_keys =
 constexpr std::string_view qos_keys =
     "UsageFactor GraceTime Preempt PreemptMode Flags MinTRESPerJob MinCPUsPerJob MaxTRESPerUser MaxJobsPerUser "
     "MaxSubmitJobsPerUser MaxCPUsPerUser MaxNodesPerUser MaxTRESPerAccount MaxJobsPerAccount MaxSubmitJobsPerAccount ";
-constexpr std::string_view association_keys = "Fairshare QOS DefaultQOS ";
+constexpr std::string_view association_keys = "Fairshare QOS DefaultQOS RawUsage ";
 constexpr std::string_view unmodelled_limits =
     "GrpTRESMins GrpTRESRunMins GrpCPUMins GrpCPURunMins GrpWall GrpJobsAccrue MaxTRESMinsPerJob MaxCPUMinsPerJob "
     "MaxTRESRunMins MaxCPURunMins MaxTRESRunMinsPerUser MaxTRESRunMinsPerAccount MaxJobsAccrue MaxJobsAccruePerUser "
@@ -205,6 +205,7 @@ void read_association(const Field& settings, Association& association, Reading& 
         modelled_name(field, association_table(), association.user.empty() ? "account" : "user", holder, reading);
     read_common_limit(key, field, association.group, association.own, association.per_job, reading.unmodelled);
     if (key == "Priority") association.priority = read_priority(field);
+    if (key == "RawUsage") association.usage = *field.number(0, 1e30);
     if (key == "Fairshare") read_shares(field, association);
     if (key == "QOS") read_qos_list(field, association.qos);
     if (key == "DefaultQOS" && !is_unlimited(field)) association.default_qos = Symbol(lowered(*field.text()));

@@ -24,11 +24,14 @@ date::sys_days last_reset(UsageReset reset, date::sys_days today) {
 
 }  // namespace
 
-FairShare::FairShare(const std::vector<Association>& associations, const PrioritySettings& settings, Calendar calendar)
+FairShare::FairShare(const std::vector<Association>& associations, const PrioritySettings& settings, Calendar calendar,
+                     Seconds as_of)
     : associations_(associations),
       settings_(settings),
       calendar_(calendar),
+      as_of_(as_of),
       meters_(associations.size()),
+      period_(period_of(as_of)),
       parent_(associations.size(), -1),
       children_(associations.size()),
       level_shares_(associations.size()),
@@ -41,6 +44,11 @@ FairShare::FairShare(const std::vector<Association>& associations, const Priorit
     users_ += is_user ? 1 : 0;
     if (is_user || !associations[i].shares_of_parent) children_[parent_[i]].push_back(i);
   }
+  for (std::size_t i = 0; i < associations.size(); ++i) {
+    meters_[i].usage += associations[i].usage;
+    if (associations[i].parent >= 0) meters_[associations[i].parent].usage -= associations[i].usage;
+  }
+  for (Meter& meter : meters_) meter.usage = std::max(meter.usage, 0.0);
   for (const std::vector<int>& siblings : children_) {
     double total = 0;
     for (const int i : siblings) total += associations[i].shares_of_parent ? 0 : associations[i].shares;
@@ -49,7 +57,7 @@ FairShare::FairShare(const std::vector<Association>& associations, const Priorit
 }
 
 std::int64_t FairShare::period_of(Seconds moment) const {
-  return static_cast<std::int64_t>(moment / settings_.calc_period);
+  return static_cast<std::int64_t>(std::max(moment, as_of_) / settings_.calc_period);
 }
 
 std::int64_t FairShare::first_period_counted(std::int64_t period) const {
@@ -80,6 +88,7 @@ void FairShare::project(std::int64_t period, std::vector<double>& usage) const {
 }
 
 void FairShare::change_rate(int association, double billing, Seconds now) {
+  now = std::max(now, as_of_);
   if (const std::int64_t period = period_of(now); period > period_) {
     project(period, usage_);
     for (std::size_t i = 0; i < meters_.size(); ++i)

@@ -12,7 +12,9 @@ namespace twinrack {
 /// date once in each PriorityCalcPeriod; here only for the periods in which somebody asks.
 class FairShare {
 public:
-  FairShare(const std::vector<Association>& associations, const PrioritySettings& settings, Calendar calendar);
+  /// The associations' `usage` is that of the moment `as_of`, and stays so until then.
+  FairShare(const std::vector<Association>& associations, const PrioritySettings& settings, Calendar calendar,
+            Seconds as_of = {});
 
   /// From `now`, the association uses `billing` more (or less) each second.
   void change_rate(int association, double billing, Seconds now);
@@ -41,6 +43,7 @@ private:
   const std::vector<Association>& associations_;
   PrioritySettings settings_;
   Calendar calendar_;
+  Seconds as_of_;
   std::vector<Meter> meters_;
   std::int64_t period_ = 0;
 

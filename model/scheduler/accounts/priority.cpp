@@ -25,7 +25,7 @@ Priorities::Priorities(const Cluster& cluster, const Directory& directory, Calen
     : cluster_(cluster),
       directory_(directory),
       settings_(cluster.slurm.priority),
-      fair_share_(directory.associations(), settings_, calendar),
+      fair_share_(directory.associations(), settings_, calendar, cluster.accounting.usage_as_of),
       in_submit_order_(in_submit_order),
       multifactor_(settings_.multifactor && !in_submit_order),
       capacity_(cluster.capacity()) {

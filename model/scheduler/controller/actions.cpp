@@ -180,12 +180,15 @@ private:
       if (!refusal.empty()) return refusal.str();
     }
     if (change.time_limit) {
+      // The attempt of a job that a snapshot found running has only what was left of its limit.
+      const Attempt& attempt = controller_.attempt_of(job);
+      const Seconds spent = attempt.started_by == StartedBy::Log ? controller_.jobs[job].seen.head_start : Seconds{};
       const Seconds limit = change.time_limit_sign == 0
                                 ? *change.time_limit
-                                : controller_.attempt_of(job).time_limit + *change.time_limit * change.time_limit_sign;
+                                : spent + attempt.time_limit + *change.time_limit * change.time_limit_sign;
       if (!(limit.value > 0)) return "Requested time limit is invalid";
       status.time_limit = limit;
-      set_time_limit(controller_, job, limit);
+      set_time_limit(controller_, job, std::max(limit - spent, Seconds{}));
     }
     status.nice = change.nice.value_or(status.nice);
     if (change.priority) {

@@ -6,6 +6,7 @@
 
 #include "model/base/slurm_time.hpp"
 #include "model/base/text.hpp"
+#include "model/scheduler/controller/takeover.hpp"
 
 namespace twinrack {
 namespace {
@@ -127,7 +128,14 @@ void describe(Controller& controller, JobIndex job) {
 
 bool is_same_submission(const Job& a, const Job& b) {
   return a.id.is_array_task() && a.id.number == b.id.number && a.id.task != b.id.task && a.submit == b.submit &&
-         a.time_limit == b.time_limit && a.partition == b.partition && a.qos == b.qos && a.resources == b.resources;
+         a.time_limit == b.time_limit && a.partition == b.partition && a.qos == b.qos && a.resources == b.resources &&
+         a.nice == b.nice && a.seen.head_start == b.seen.head_start;
+}
+
+Reason first_hold(const Job& job) {
+  if (job.seen.blocked.empty()) return job.held ? Reason::JobHeldUser : Reason::None;
+  const bool is_orphan = job.seen.blocked.str() == to_string(Reason::DependencyNeverSatisfied);
+  return is_orphan ? Reason::DependencyNeverSatisfied : Reason::JobHeldAdmin;
 }
 
 Symbol refusal_of(Controller& controller, JobIndex job) {
@@ -135,16 +143,16 @@ Symbol refusal_of(Controller& controller, JobIndex job) {
   JobStatus& status = controller.status[job];
   const Symbol no_route = route_job(controller, job, request.partition, request.qos);
   controller.attempt_of(job).request = status.route->request;
-  if (!request.refusal.empty()) return request.refusal;
+  if (!request.refusal.empty() && request.seen.holdings.empty()) return request.refusal;
   if (!no_route.empty()) return no_route;
 
   const Shape& shape = status.route->shapes.front();
   if (status.time_limit.value == 0)
     status.time_limit = controller.cluster.partitions[shape.partition].default_time.value_or(Seconds{});
   describe(controller, job);
-  if (!request.reservation.empty()) {
-    if (const Symbol refusal = reservation_refusal(controller, job); !refusal.empty()) return refusal;
-  }
+  const Symbol no_access = request.reservation.empty() ? Symbol() : reservation_refusal(controller, job);
+  if (request.seen.at != never) return {};
+  if (!no_access.empty()) return no_access;
   // An array is accepted or rejected as a whole.
   if (status.first_sibling != job) {
     const Attempt& first = controller.history.attempts[status.first_sibling];
@@ -209,7 +217,7 @@ void submit_job(Controller& controller, JobIndex job) {
             .first_sibling = is_sibling ? controller.status[job - 1].first_sibling : job,
             .nice = request.nice,
             .phase = Phase::Ineligible,
-            .hold = request.held ? Reason::JobHeldUser : Reason::None};
+            .hold = first_hold(request)};
   Attempt& attempt = controller.attempt_of(job);
   attempt = {.id = request.id,
              .name = request.name,
@@ -241,6 +249,8 @@ void submit_job(Controller& controller, JobIndex job) {
   }
   status.owner->limits.count_submitted(1);
   controller.dependencies.on_submit(job);
+  // At once, so that a command of this moment finds the job running.
+  if (!request.seen.holdings.empty() && take_over(controller, job)) return;
   controller.to_review.push_back(job);
   if (request.recorded.cancelled_while_pending) controller.timers.emplace(request.recorded.end.value, job);
 }

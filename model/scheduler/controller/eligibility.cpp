@@ -5,6 +5,7 @@
 
 #include "model/scheduler/controller/admission.hpp"
 #include "model/scheduler/controller/lifecycle.hpp"
+#include "model/scheduler/controller/takeover.hpp"
 
 namespace twinrack {
 namespace {
@@ -109,11 +110,14 @@ void review(Controller& controller, JobIndex job) {
   // A running job's timer marks the end of its exemption from preemption.
   controller.changed |= status.phase == Phase::Running;
   if (status.phase != Phase::Ineligible || status.reason == Reason::CancelledInLog) return;
+  const Job::Seen& seen = controller.jobs[job].seen;
+  if (seen.at != never && take_over(controller, job)) return;
 
   if (status.hold != Reason::None) {
-    controller.wait(job, status.hold);
+    controller.wait(job, status.hold, -1, {}, seen.at == controller.now ? seen.blocked : Symbol());
   } else if (dependency_is_met(controller, job) && time_has_come(controller, job)) {
-    status.accruing_since = std::min(status.accruing_since, controller.now);
+    const Seconds age = seen.at == controller.now ? seen.head_start : Seconds{};
+    status.accruing_since = std::min(status.accruing_since, controller.now - age);
     if (has_array_slot(controller, job)) enqueue(controller, job);
     return;
   }
@@ -123,29 +127,35 @@ void review(Controller& controller, JobIndex job) {
 }  // namespace
 
 std::optional<Entry> entry_for(Controller& controller, JobIndex job, int choice) {
-  const JobStatus& status = controller.status[job];
-  const Job& request = controller.jobs[job];
-  const Shape& shape = status.route->shapes[choice];
+  const Shape& shape = controller.status[job].route->shapes[choice];
   const Owner& owner = owner_in(controller, job, shape);
   if (!shape.impossible.empty() || !owner.member.refusal.empty() ||
       partition_obstacle(controller, job, shape, owner) != Reason::None) {
     return std::nullopt;
   }
+  return unchecked_entry(controller, job, choice);
+}
 
+Entry unchecked_entry(Controller& controller, JobIndex job, int choice) {
+  const JobStatus& status = controller.status[job];
+  const Job& request = controller.jobs[job];
+  const Shape& shape = status.route->shapes[choice];
+  const Owner& owner = owner_in(controller, job, shape);
   const SlurmSettings& slurm = controller.cluster.slurm;
   const Seconds submit = controller.attempt_of(job).submit;
-  Entry entry{.submit = submit,
-              .first_sibling = status.first_sibling,
-              .choice = static_cast<std::int16_t>(choice),
-              .has_no_siblings = status.updated,
-              .job = job,
-              .lane = status.reservation < 0 ? shape.partition
-                                             : static_cast<int>(controller.partitions.size()) + status.reservation,
-              .shape = &shape,
-              .owner = &owner,
-              .time_limit = time_limit_in(controller, job, shape, owner),
-              .accruing_since = slurm.priority.accrue_always ? submit : status.accruing_since,
-              .reservation = status.reservation};
+  Entry entry{
+      .submit = submit,
+      .first_sibling = status.first_sibling,
+      .choice = static_cast<std::int16_t>(choice),
+      .has_no_siblings = status.updated,
+      .job = job,
+      .lane = status.reservation < 0 ? shape.partition
+                                     : static_cast<int>(controller.partitions.size()) + status.reservation,
+      .shape = &shape,
+      .owner = &owner,
+      .time_limit = time_limit_in(controller, job, shape, owner),
+      .accruing_since = slurm.priority.accrue_always ? std::min(submit, status.accruing_since) : status.accruing_since,
+      .reservation = status.reservation};
   if (request.time_min.value > 0)
     entry.time_limit = std::min(entry.time_limit, controller.partitions[shape.partition].max_time);
   entry.duration = planned_duration(controller, job, entry.time_limit);

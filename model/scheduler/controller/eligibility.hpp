@@ -21,6 +21,8 @@ void free_array_slot(Controller& controller, JobIndex job);
 
 /// The job's entry for one of its partitions, unless that partition will not run it.
 std::optional<Entry> entry_for(Controller& controller, JobIndex job, int choice);
+/// The same, whether or not the job may run there.
+Entry unchecked_entry(Controller& controller, JobIndex job, int choice);
 
 /// Adds the entry's priority, as it is now, to the history.
 void record_priority(Controller& controller, const Entry& entry);
