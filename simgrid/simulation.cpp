@@ -41,11 +41,13 @@ void start_loading_simgrid() { loading(); }
 
 void finish_loading_simgrid() { loading().get(); }
 
-Run simulate(Scene scene, const ProgressCallback& progress) {
+Stage simgrid_stage(const ProgressCallback& progress) {
   const auto start_machine = [](const Cluster& cluster, bool runs_steps) -> SimulatedMachine& {
     return *loading().get()(cluster, runs_steps);
   };
-  return play_out(std::move(scene), {start_machine, measure_natively, progress});
+  return {start_machine, measure_natively, progress};
 }
+
+Run simulate(Scene scene, const ProgressCallback& progress) { return play_out(std::move(scene), simgrid_stage(progress)); }
 
 }  // namespace twinrack

@@ -10,6 +10,9 @@ void start_loading_simgrid();
 /// Waits for that, after which the other thread is gone.
 void finish_loading_simgrid();
 
+/// SimGrid as the machine, for one playout in a process.
+Stage simgrid_stage(const ProgressCallback& progress = {});
+
 /// Runs a scene on SimGrid's clock until nothing more can happen. Once per process: SimGrid allows one engine.
 Run simulate(Scene scene, const ProgressCallback& progress = {});
 

@@ -255,6 +255,20 @@ void add_calibrate(CLI::App& app) {
   twinrack calibrate --osu-latency latency.txt --osu-bw bw.txt)");
 }
 
+void add_shell(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "shell", "Type Slurm's commands on a simulated login node", shell_command);
+  add_scene_options(command, options.scene);
+  command.add_option("--save", options.save, "At the end, save the scene with all that was typed")
+      ->option_text("FILE")
+      ->check(refuse_empty);
+  command.footer(R"(Examples:
+  twinrack shell                           an idle Phoebe
+  twinrack shell phoebe-week               among a week's other jobs
+  echo 'sbatch job.sh; wait; sacct' | twinrack shell kebnekaise)");
+  app.add_subcommand("shell-worker", "Simulate for a terminal")->group("")->callback(shell_worker_command);
+}
+
 void add_gui(CLI::App& app) {
   CLI::App* const command = app.add_subcommand("gui", "Open a scene or a run in the window");
   // Every argument is the window's, --help included.
@@ -301,7 +315,7 @@ void run_command_line(int argc, const char* const* argv) {
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
   for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_studies, add_kernel,
-                         add_export, add_calibrate, add_gui, add_worker})
+                         add_export, add_calibrate, add_shell, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

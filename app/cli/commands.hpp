@@ -26,6 +26,11 @@ struct ReportOptions {
   bool anonymise = false, json = false;
 };
 
+struct ShellOptions {
+  SceneOptions scene;
+  std::string save;
+};
+
 struct InspectOptions {
   std::string file;
   std::vector<std::string> columns;
@@ -67,6 +72,9 @@ void explain_command(const ExplainOptions& options);
 void kernel_command(const KernelOptions& options);
 void export_command(const ExportOptions& options);
 void calibrate_command(const CalibrateOptions& options);
+void shell_command(const ShellOptions& options);
+/// For a terminal: its simulation, with a socket as standard input.
+void shell_worker_command();
 /// Becomes the twinrack-gui that is beside this program.
 void gui_command(std::vector<std::string> arguments);
 /// For the window: the run stream on standard output, and "progress DONE TOTAL" lines on standard error.

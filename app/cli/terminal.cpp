@@ -37,6 +37,8 @@ void print_bytes(std::string_view bytes) {
   }
 }
 
+void print_diagnostic(std::string_view text) { std::fputs(printable(text).c_str(), stderr); }
+
 void print_error(std::string_view message) { print_aside("error", message); }
 
 void print_notes(const std::vector<std::string>& notes) {

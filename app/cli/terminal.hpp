@@ -15,6 +15,7 @@ void print_result(std::string_view text);
 void print_bytes(std::string_view bytes);
 
 /// Standard error.
+void print_diagnostic(std::string_view text);
 void print_error(std::string_view message);
 void print_notes(const std::vector<std::string>& notes);
 void print_left_out(const std::vector<LeftOut>& left_out);

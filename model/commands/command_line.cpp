@@ -134,6 +134,11 @@ Words split_words(std::string_view line, Comments comments) {
   return words;
 }
 
+std::optional<std::string> Arguments::last(std::string_view name) const {
+  const auto found = std::find_if(options.rbegin(), options.rend(), [&](const GivenOption& one) { return one.spec.name == name; });
+  return found == options.rend() ? std::nullopt : std::optional(found->value.value_or(""));
+}
+
 Arguments parse_arguments(std::span<const std::string> words, std::span<const OptionSpec> known, Operands operands) {
   return ArgumentReader(words, known).read(operands);
 }

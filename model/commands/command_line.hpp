@@ -51,6 +51,9 @@ struct GivenOption {
 struct Arguments {
   std::vector<GivenOption> options;
   Words operands;
+
+  /// The last value of an option, by its long name; empty for one that takes none.
+  std::optional<std::string> last(std::string_view name) const;
 };
 
 /// sbatch leaves all that follows its script's name to the script; scancel takes options anywhere.

@@ -199,6 +199,7 @@ Submission sbatch(const Words& arguments, const CommandContext& context, const S
     check_request(options, context);
     submission.tasks = settle_array(options, context.cluster.slurm.max_array_size);
     submission.notes = std::move(options.notes);
+    submission.options = std::move(options.given);
   } catch (const CommandError& error) {
     options.job.refusal = Symbol(error.what());
   }

@@ -24,9 +24,10 @@ using ScriptReader = std::function<std::optional<BatchScript>(const std::string&
 
 /// What one sbatch command submits. The caller adds the id and what the program does.
 struct Submission {
-  Job job;                          ///< With `refusal` set if sbatch refuses it.
-  std::vector<std::int32_t> tasks;  ///< Empty unless it is an array.
-  std::vector<std::string> notes;   ///< Options that bear on scheduling and are not modelled.
+  Job job;                           ///< With `refusal` set if sbatch refuses it.
+  std::vector<std::int32_t> tasks;   ///< Empty unless it is an array.
+  std::vector<std::string> notes;    ///< Options that bear on scheduling and are not modelled.
+  std::vector<GivenOption> options;  ///< By their long names, in the order in which they were read.
 
   std::size_t job_count() const { return tasks.empty() ? 1 : tasks.size(); }
   /// Appends the job, or one for each task of the array.

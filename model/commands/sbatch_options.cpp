@@ -263,6 +263,7 @@ void apply_sbatch_option(std::string_view name, const std::optional<std::string>
   const auto index =
       static_cast<std::size_t>(std::ranges::find(all_specs, name, &OptionSpec::name) - all_specs.begin());
   all_options.at(index).apply({name, value ? *value : std::string_view{}, value.has_value(), options, context});
+  options.given.push_back({all_specs.at(index), value});
 }
 
 }  // namespace twinrack

@@ -23,6 +23,7 @@ struct SbatchOptions {
   bool wrap = false, ignore_pbs = false, quiet = false, verbose = false;
   bool no_nodes = false;  ///< -N 0
   std::vector<std::string> notes;
+  std::vector<GivenOption> given;
 
   /// Records that `what`, such as "--licenses", bears on scheduling but is not modelled.
   void not_modelled(std::string_view what);

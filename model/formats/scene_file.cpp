@@ -137,7 +137,7 @@ private:
   /// A what-if compares nothing unless the jobs stay the same, so they are sized before any setting is applied.
   void read_baseline(const Document& unchanged, bool has_log) {
     const bool matters =
-        source_["classes"] || source_["jobs"] || source_["snapshot"] || (source_["workload"] && !has_log);
+        source_["classes"] || source_["jobs"] || source_["shell"] || source_["snapshot"] || (source_["workload"] && !has_log);
     if (!source_["baseline"] && (!matters || source_.platform_settings.empty())) return;
     std::vector<std::string> unused_notes;
     Document platform = source_["baseline"] ? platform_in(source_["baseline"], unused_notes) : unchanged;
@@ -173,7 +173,7 @@ private:
     resolved.add("seed", Document::of(std::to_string(scene_.seed)));
     source_.root.set("platform", std::move(platform));
     for (const std::string_view key : {"start", "snapshot", "platform", "baseline", "accounts", "workload", "classes",
-                                       "jobs", "events", "failures"}) {
+                                       "shell", "jobs", "events", "failures"}) {
       if (source_[key]) resolved.add(key, std::move(*source_.root.find(key)));
     }
     scene_.resolved_yaml = to_yaml(resolved);

@@ -13,6 +13,7 @@
 #include "model/commands/admin_command.hpp"
 #include "model/commands/sbatch.hpp"
 #include "model/formats/placeholders.hpp"
+#include "model/formats/scene_shell.hpp"
 #include "model/formats/scene_snapshot.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/workload/generator.hpp"
@@ -98,6 +99,7 @@ public:
     for (const Field& event : source_["snapshot"]["events"].items()) read_event(event, true);
     for (const Field& event : source_["events"].items()) read_event(event, false);
     std::ranges::stable_sort(scene_.actions, {}, [](const TimedAction& action) { return action.at.value; });
+    std::ranges::stable_sort(scene_.typed_lines, {}, [](const TypedLine& line) { return line.at.value; });
   }
 
   void write_notes() const {
@@ -129,8 +131,9 @@ private:
   }
 
   void read_event(const Field& event, bool is_real) {
-    event.allow_only({"at", "do"});
     const Seconds at = std::max(read_moment(event["at"], scene_.workload.calendar), is_real ? Seconds{} : scene_.now);
+    if (event["typed"] && !is_real) return scene_.typed_lines.push_back(read_typed_line(event, at, scene_.shell));
+    event.allow_only({"at", "do"});
     const Field command = event["do"].required();
     if (command.is_list()) command.fail("an event has one command; give each its own event");
     // The scheduler quotes this in results, which hold no path of this machine.
@@ -155,7 +158,7 @@ private:
     std::vector<Listed> listed;
     for (const Field& entry : source_["jobs"].items()) {
       entry.required().allow_only(
-          {"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on", "seen"});
+          {"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on", "seen", "typed", "text", "env"});
       const Seconds at = read_moment(entry["at"], scene_.workload.calendar);
       listed.push_back({entry, entry["seen"] ? at : std::max(at, scene_.now)});
     }
@@ -220,8 +223,25 @@ private:
     return saved->second.script;
   }
 
+  Submission submit_typed(const Listed& listed) {
+    const Field& entry = listed.entry;
+    TypedJob typed = read_typed_job(entry, context(listed.at, entry["user"].text().value_or(scene_.shell->user)), scene_.shell);
+    Job& job = typed.submission.job;
+    job.id = {listed.id};
+    if (entry["on"] && !job.on_login_node) entry["on"].fail("this is for a program on a login node, and not for a job");
+    read_host(entry["on"], scene_.cluster, job);
+    job.program = static_cast<int>(scene_.workload.programs.size());
+    scene_.workload.programs.push_back({.script = std::make_shared<Script>(std::move(typed.script))});
+    for (const std::string& note : typed.submission.notes) add_note(note, "job " + job.name.str());
+    return std::move(typed.submission);
+  }
+
   Submission submit(const Listed& listed) {
     const Field& entry = listed.entry;
+    if (entry["typed"]) return submit_typed(listed);
+    for (const Field& key : {entry["text"], entry["env"]}) {
+      if (key) key.fail("this belongs to a job that has `typed`");
+    }
     Words words = placeholders_.words_of(entry["sbatch"]);
     if (!words.empty() && words.front() == "sbatch") words.erase(words.begin());
     if (const auto name = entry["name"].text()) words.insert(words.begin(), "--job-name=" + *name);
@@ -275,6 +295,7 @@ std::string read_script_bytes(const fs::path& path) {
 }
 
 void read_jobs_and_events(SceneSource& source, const Cluster& baseline, Scene& scene) {
+  if (uses_shell(source)) scene.shell = read_shell_setup(source.root, baseline);
   JobsReader reader(source, baseline, scene);
   reader.read_jobs();
   reader.read_events();

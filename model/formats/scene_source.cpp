@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr int scene_format = 1;
 constexpr auto scene_keys = std::to_array<std::string_view>(
     {"format", "title", "platform", "accounts", "workload", "jobs", "events", "policy", "seed", "start", "set",
-     "baseline", "classes", "measurements", "failures", "lesson", "snapshot"});
+     "baseline", "classes", "measurements", "shell", "failures", "lesson", "snapshot"});
 
 fs::path find_scene(const std::string& name) {
   std::error_code unreadable;

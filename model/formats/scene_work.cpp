@@ -43,38 +43,6 @@ Work::OnGpus read_gpu_work(const Field& field, const Cluster& baseline) {
           read_traffic(field["copy"]), read_traffic(field["peer"]), field["used"].integer(1, most_threads).value_or(0)};
 }
 
-Work read_work(const Field& field, const Job& job, const Cluster& baseline) {
-  if (job.on_login_node) {
-    field.allow_only({"cpu", "flops", "threads", "serial", "read", "write", "home"});
-  } else {
-    field.allow_only({"cpu", "flops", "threads", "serial", "stream", "read", "write", "home", "scratch", "ranks", "mpi",
-                      "gpu", "memory"});
-  }
-  field["scratch"].allow_only({"read", "write"});
-  Work work{.flops = read_arithmetic(field["cpu"], field["flops"],
-                                     job.on_login_node ? baseline.login.core_speed : usual_node(baseline).core_speed),
-            .serial = field["serial"].number(0, 1).value_or(0),
-            .threads = field["threads"].integer(1, most_threads).value_or(0),
-            .ranks = field["ranks"].integer(1, most_threads).value_or(0),
-            .stream = read_traffic(field["stream"]),
-            .read = read_traffic(field["read"]),
-            .write = read_traffic(field["write"]) + read_traffic(field["home"]),
-            .home = read_traffic(field["home"]),
-            .scratch_read = read_traffic(field["scratch"]["read"]),
-            .scratch_write = read_traffic(field["scratch"]["write"]),
-            .gpu = read_gpu_work(field["gpu"], baseline),
-            .peak_memory = field["memory"].memory().value_or(Mebibytes{})};
-  if (work.threads > 0 && work.threads < work.ranks)
-    field["threads"].fail_expecting("at least `ranks`: it counts the threads of all ranks");
-  for (const Field& exchange : field["mpi"].items()) {
-    exchange.required().allow_only({"pattern", "size", "count"});
-    work.mpi.push_back(
-        {static_cast<Pattern>(*exchange["pattern"].required().choice({"pingpong", "halo", "allreduce", "alltoall"})),
-         read_traffic(exchange["size"].required()), exchange["count"].number(0, 1e15).value_or(1)});
-  }
-  return work;
-}
-
 Program read_kernel(const Field& field, const Job& job) {
   const ResourceRequest& request = job.resources;
   KernelCall call{
@@ -97,6 +65,38 @@ Program read_kernel(const Field& field, const Job& job) {
 
 }  // namespace
 
+Work read_work(const Field& field, bool on_login_node, const Cluster& baseline) {
+  if (on_login_node) {
+    field.allow_only({"cpu", "flops", "threads", "serial", "read", "write", "home"});
+  } else {
+    field.allow_only({"cpu", "flops", "threads", "serial", "stream", "read", "write", "home", "scratch", "ranks", "mpi",
+                      "gpu", "memory"});
+  }
+  field["scratch"].allow_only({"read", "write"});
+  Work work{.flops = read_arithmetic(field["cpu"], field["flops"],
+                                     on_login_node ? baseline.login.core_speed : usual_node(baseline).core_speed),
+            .serial = field["serial"].number(0, 1).value_or(0),
+            .threads = field["threads"].integer(1, most_threads).value_or(0),
+            .ranks = field["ranks"].integer(1, most_threads).value_or(0),
+            .stream = read_traffic(field["stream"]),
+            .read = read_traffic(field["read"]),
+            .write = read_traffic(field["write"]) + read_traffic(field["home"]),
+            .home = read_traffic(field["home"]),
+            .scratch_read = read_traffic(field["scratch"]["read"]),
+            .scratch_write = read_traffic(field["scratch"]["write"]),
+            .gpu = read_gpu_work(field["gpu"], baseline),
+            .peak_memory = field["memory"].memory().value_or(Mebibytes{})};
+  if (work.threads > 0 && work.threads < work.ranks)
+    field["threads"].fail_expecting("at least `ranks`: it counts the threads of all ranks");
+  for (const Field& exchange : field["mpi"].items()) {
+    exchange.required().allow_only({"pattern", "size", "count"});
+    work.mpi.push_back(
+        {static_cast<Pattern>(*exchange["pattern"].required().choice({"pingpong", "halo", "allreduce", "alltoall"})),
+         read_traffic(exchange["size"].required()), exchange["count"].number(0, 1e15).value_or(1)});
+  }
+  return work;
+}
+
 std::optional<Program> read_program(const Field& entry, const Job& job, const Cluster& baseline) {
   const Field work = entry["work"];
   const Field kernel = entry["kernel"];
@@ -106,7 +106,7 @@ std::optional<Program> read_program(const Field& entry, const Job& job, const Cl
   if (job.on_login_node && (!work || entry["sbatch"] || entry["script"])) {
     entry["on"].fail("a program on the login node has `work`, and no `sbatch` or `script`");
   }
-  if (work) return Program{read_work(work, job, baseline)};
+  if (work) return Program{read_work(work, job.on_login_node, baseline)};
   // sbatch's refusal is the result, and may have left the request half read.
   return kernel && job.refusal.empty() ? std::optional(read_kernel(kernel, job)) : std::nullopt;
 }

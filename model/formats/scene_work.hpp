@@ -12,6 +12,8 @@
 /// The parts of a scene that say what jobs do.
 namespace twinrack {
 
+Work read_work(const Field& field, bool on_login_node, const Cluster& baseline);
+
 /// The `work` or `kernel` of an entry of `jobs`, if it has either. Times in it are times on `baseline`.
 std::optional<Program> read_program(const Field& entry, const Job& job, const Cluster& baseline);
 

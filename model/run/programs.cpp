@@ -7,41 +7,11 @@
 #include <fmt/core.h>
 
 #include "model/base/quantity_text.hpp"
-#include "model/scheduler/placement/books.hpp"
 #include "model/work/kernels.hpp"
+#include "model/work/memory_limit.hpp"
 
 namespace twinrack {
 namespace {
-
-/// Keeps what fits in `time`.
-void cut_short(std::vector<Step>& steps, Seconds time) {
-  std::size_t kept = 0;
-  for (; kept < steps.size() && time > Seconds{}; ++kept) {
-    Step& step = steps[kept];
-    const double part = std::min(1.0, time / step.alone);
-    time -= step.alone;
-    step.alone = step.alone * part;
-    for (Flow& flow : step.flows) flow.amount = flow.amount * part;
-  }
-  steps.resize(kept);
-}
-
-/// The part of its peak memory that a program can have on its tightest node.
-double part_that_fits(Mebibytes peak, const NodeUses& uses, std::span<const Share> shares, const Cluster& cluster) {
-  double threads = 0;
-  for (const NodeUse& use : uses) threads += use.threads;
-  double part = 1;
-  auto share = shares.begin();
-  for (const NodeUse& use : uses) {
-    while (use.node >= end_node(*share)) ++share;
-    const Mebibytes allowed = cluster.slurm.memory_is_consumable ? share->memory : cluster.group_of(use.node).memory;
-    // A node of 1 MB is Slurm's way of saying that memory was never configured.
-    if (cluster.group_of(use.node).memory.value == 1) continue;
-    part =
-        std::min(part, static_cast<double>(allowed.value) * threads / (static_cast<double>(peak.value) * use.threads));
-  }
-  return part;
-}
 
 Bytes traffic_of(const Step& step) {
   Bytes total;
@@ -93,6 +63,8 @@ void Programs::start(Decision decision, Seconds now) {
     return timers_.start(decision.job, now + runtime_left(job, history_.attempts[decision.attempt]));
   }
   Course& course = courses_[decision.job] = {.attempt = decision.attempt, .outcome = job.outcome};
+  if (const auto& script = scene_.workload.programs[job.program].script)
+    return start_script(script, decision.job, course, now);
   describe(scene_.workload.programs[job.program], decision.job, course);
   std::ranges::reverse(course.steps);
   if (course.on_timer) timers_.start(decision.job, now + total_time(course.steps));
@@ -150,7 +122,7 @@ void Programs::describe(const Program& program, JobIndex index, Course& course) 
   if (program.kernel) record.name = Symbol(to_string(*program.kernel));
   if (!program.kernel && !program.per_second && attempt.number == 1) note_idle_work(work, attempt, uses);
 
-  const double fits = work.peak_memory.value > 0 ? part_that_fits(work.peak_memory, uses, shares, cluster) : 1;
+  const double fits = part_that_fits(work.peak_memory, uses, shares, cluster);
   if (attempt.tres.gpus == 0 && (work.gpu.flops > Flops{} || work.gpu.stream + work.gpu.copy > Bytes{})) {
     course.steps.clear();
     course.outcome = JobState::Failed;
@@ -244,6 +216,8 @@ void Programs::measure(const Program& program, Course& course, ProgramRecord& re
 void Programs::begin_step(JobIndex job, Course& course, Seconds now) {
   if (course.on_timer) {
     course.step_began = now;
+  } else if (course.steps.empty() && course.awaits_typing) {
+    has_idled_ = true;
   } else if (course.steps.empty()) {
     timers_.start(job, now);
   } else {
@@ -289,6 +263,7 @@ void Programs::follow_machine(Seconds now) {
     const Step& step = course.steps.back();
     record(course, step, {std::exchange(course.step_began, never), now}, step.alone, traffic_of(step));
     course.steps.pop_back();
+    if (course.transcript != nullptr) course.transcript->readings.back().step_ends.push_back(now);
     --steps_under_way_;
     begin_step(job, course, now);
   }

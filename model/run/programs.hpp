@@ -3,8 +3,10 @@
 #include <functional>
 #include <map>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "model/commands/scripts/performance.hpp"
 #include "model/run/job_timers.hpp"
 #include "model/run/machine.hpp"
 #include "model/run/scene.hpp"
@@ -23,6 +25,12 @@ public:
     JobState state = JobState::Completed;
   };
 
+  /// What an attempt has read of its script, and of the lines that were typed into it.
+  struct Transcript {
+    std::vector<ScriptReading> readings;
+    std::size_t record = 0;  ///< In History::programs.
+  };
+
   Programs(const Scene& scene, History& history, SimulatedMachine& machine, RunOnRealCores measure);
 
   void carry_out(Decision decision, Seconds now);
@@ -37,6 +45,15 @@ public:
   /// The classes and the parts of jobs' work that had no effect.
   std::vector<std::string> notes() const;
 
+  /// Does nothing unless the job is there, and is waiting for a line or can be interrupted.
+  void type(const TypedLine& line, Seconds now);
+  bool awaits_typing(JobIndex job) const;
+  /// Whether a job has begun to wait for a line since the last call.
+  bool take_idled() { return std::exchange(has_idled_, false); }
+  /// Null unless the attempt has started, and has a script.
+  const Transcript* transcript_of(AttemptId attempt) const;
+  Bytes written_home(Symbol user) const;
+
 private:
   struct Course {
     AttemptId attempt = no_attempt;
@@ -46,6 +63,8 @@ private:
     Seconds step_began = never;  ///< `never` while the job is suspended, or has no step left.
     /// Its steps cannot be slowed, so a timer ends it and they are only recorded.
     bool on_timer = false;
+    bool awaits_typing = false;  ///< When it has no step left, it keeps its nodes.
+    Transcript* transcript = nullptr;
   };
 
   struct Home {
@@ -55,6 +74,8 @@ private:
 
   void start(Decision decision, Seconds now);
   void start_carried_over(Decision decision, const ApplicationClass& kind, Seconds now);
+  void start_script(const std::shared_ptr<const Script>& script, JobIndex job, Course& course, Seconds now);
+  void read(const std::shared_ptr<const Script>& script, JobIndex job, Course& course, Seconds now);
   void describe(const Program& program, JobIndex index, Course& course);
   void fill_home(const Work& work, const Attempt& attempt, Course& course, ProgramRecord& record);
   void note_idle_work(const Work& work, const Attempt& attempt, const NodeUses& uses);
@@ -72,7 +93,10 @@ private:
   std::map<MeasurementKey, Measurement> measurements_;
   std::map<std::string_view, std::vector<Symbol>> jobs_by_note_;
   std::unordered_map<Symbol, Home> homes_;  ///< By user.
+  std::unordered_map<AttemptId, Transcript> transcripts_;
+  std::unordered_map<std::int64_t, JobIndex> at_terminal_;  ///< By id.
   int steps_under_way_ = 0;
+  bool has_idled_ = false;
 };
 
 }  // namespace twinrack

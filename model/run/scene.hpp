@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,15 @@ struct SceneInput {
 /// A job, and its kernel's call as text.
 using MeasurementKey = std::pair<JobId, std::string>;
 
+struct ShellSetup;
+
+/// A line for an interactive allocation, or Ctrl-C for a job that has the terminal.
+struct TypedLine {
+  Seconds at;
+  std::int64_t job = 0;
+  std::shared_ptr<const Script> script;
+};
+
 /// Everything that decides a run.
 struct Scene {
   std::string title;
@@ -36,6 +46,8 @@ struct Scene {
   std::vector<ApplicationClass> classes;
   std::map<MeasurementKey, Measurement> measurements;  ///< From an earlier run, in place of the real cores.
   std::vector<TimedAction> actions;                    ///< In order of time.
+  std::vector<TypedLine> typed_lines;  ///< Likewise.
+  std::shared_ptr<const ShellSetup> shell;  ///< Null if the scene has no `shell`, and nothing is typed in it.
   Seconds now;  ///< For a snapshot: when it was taken. What lies before really happened, and nothing changes it.
   /// What the user should know of how the input was understood: settings not modelled, assumptions made.
   std::vector<std::string> notes;

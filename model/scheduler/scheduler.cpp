@@ -36,7 +36,7 @@ std::vector<std::string_view> unknown_qos_in_use(const Controller& controller) {
 }  // namespace
 
 Scheduler::Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Options& options)
-    : controller_(std::make_unique<Controller>(cluster, jobs, options.policy, options.calendar)),
+    : controller_(std::make_unique<Controller>(cluster, jobs, options.policy, options.calendar, options.known_user)),
       strategy_(options.policy == Policy::Slurm ? make_slurm_strategy(*controller_, options.exhaustive)
                                                 : make_textbook_strategy(*controller_, options.has_actions)) {
  controller_->on_end = options.on_end;

@@ -28,6 +28,7 @@ public:
     bool exhaustive = false;
     /// If set, told of each job that is rejected or has ended for good.
     std::function<void(JobIndex, Seconds now)> on_end;
+    Symbol known_user;  ///< Has a share from the start, so that a first job does not change the past.
   };
 
   /// `cluster` and `jobs` must outlive it.
@@ -55,6 +56,8 @@ public:
   std::vector<std::string> notes() const;
   /// Its `stints` and `programs` are for whoever runs the jobs to fill.
   History& history();
+  /// For whoever shows how things stand.
+  Controller& controller() { return *controller_; }
 
 private:
   std::unique_ptr<Controller> controller_;

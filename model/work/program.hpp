@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "model/work/work.hpp"
 
 namespace twinrack {
+
+struct Script;
 
 /// What a job runs, where that is known better than by its runtime.
 struct Program {
@@ -15,6 +18,7 @@ struct Program {
   std::optional<KernelCall> kernel;  ///< In place of `work`.
   /// The kernel runs on this machine's real cores, for at most this long, and the simulation takes its time.
   std::optional<Seconds> in_the_loop;
+  std::shared_ptr<const Script> script;  ///< In place of all the above.
 };
 
 /// What a kernel did on real cores.

@@ -67,13 +67,13 @@ Work draw_work(const Job& job, const Placement& placement, const Cluster& cluste
   return work;
 }
 
-struct Script {
+struct ScriptKey {
   Symbol name, user, partition;
   ResourceRequest resources;
 
-  bool operator==(const Script&) const = default;
+  bool operator==(const ScriptKey&) const = default;
   struct Hash {
-    std::size_t operator()(const Script& script) const {
+    std::size_t operator()(const ScriptKey& script) const {
       return ResourceRequest::Hash{}(script.resources) ^ script.name.hash() * 31 ^ script.user.hash();
     }
   };
@@ -84,7 +84,7 @@ struct Script {
 void give_typical_work(Workload& workload, const Cluster& cluster, std::uint64_t seed) {
   Random random(seed);
   Selector selector(cluster);
-  std::unordered_map<Script, int, Script::Hash> programs;
+  std::unordered_map<ScriptKey, int, ScriptKey::Hash> programs;
   for (Job& job : workload.jobs) {
     const auto [known, is_new] = programs.try_emplace({job.name, job.user, job.partition, job.resources}, -1);
     if (is_new) {

@@ -36,7 +36,6 @@ struct Reply {
 
 struct HomeFile {
   std::string text;
-  Bytes size;
   Seconds changed;
   bool is_program = false;
 };
@@ -52,6 +51,9 @@ public:
     /// Whether a script that is not in the simulated home may be read from this machine.
     bool reads_real_scripts = false;
   };
+
+  /// With an idle Phoebe filled in, if it names nothing else.
+  static SceneOptions scene_to_open(SceneOptions scene);
 
   /// Throws InputError for a bad scene.
   explicit Shell(Options options);
@@ -71,6 +73,8 @@ public:
   void move_to(Seconds moment);
   /// Goes on with the same files and variables in a scene that was changed elsewhere, as by an undo.
   void change_scene(SceneOptions scene, Seconds moment);
+  /// As it was constructed.
+  void reset();
   /// Ctrl-C at a moment while the last line was still running. The rest of that line's reply does not happen.
   Reply interrupt(Seconds moment);
   /// Makes the call that is under way throw. The only call that another thread may make.
@@ -93,5 +97,8 @@ public:
 private:
   std::unique_ptr<Terminal> terminal_;
 };
+
+/// What Tab adds to `line`, given its completions: all that they share, and a space if there is only one.
+std::string completed_part(std::string_view line, const std::vector<std::string>& completions);
 
 }  // namespace twinrack

@@ -16,7 +16,6 @@ struct Printed {
   bool is_error = false;
   std::string file;       ///< Where it was redirected to; empty for the terminal or the job's own output file.
   bool replaces = false;  ///< What the file held, as ">" does.
-  Bytes size;             ///< Of a program's data file, which has no text.
 };
 
 /// One srun of a job.
@@ -53,7 +52,7 @@ struct JobRecord : Attempt {
   int exit_code = 0;
 
   /// For a job that was typed: the line, and the file that holds the script.
-  Symbol typed, script;
+  Symbol typed, script, comment;
   Symbol output_file, error_file;  ///< Empty if its output goes to the terminal.
   bool is_batch = true;
   std::vector<Printed> printed;
@@ -87,6 +86,7 @@ struct ClusterState {
   std::vector<PartitionNow> partitions;  ///< In the cluster's order.
   std::vector<ShareRecord> shares;
   std::vector<std::string> refused_commands;
+  Bytes written_home;          ///< By the jobs of the terminal's user.
   std::int64_t unused_id = 1;  ///< Above every id in the scene.
 
   /// The latest attempt of a job, or of an array's last task. Null if there is none.

@@ -7,7 +7,7 @@
 #include "model/base/text.hpp"
 
 namespace twinrack {
-Directory::Directory(const Cluster& cluster, std::span<const Job> jobs)
+Directory::Directory(const Cluster& cluster, std::span<const Job> jobs, Symbol known_user)
     : associations_(cluster.accounting.associations),
       qos_(cluster.accounting.qos),
       default_qos_(cluster.accounting.default_qos.empty() ? Symbol("normal") : cluster.accounting.default_qos),
@@ -15,7 +15,7 @@ Directory::Directory(const Cluster& cluster, std::span<const Job> jobs)
       // A site's files may leave its accounts out altogether; then nothing says that a QOS does not exist.
       enforce_qos_(cluster.slurm.enforce_qos && !(associations_.empty() && qos_.empty())),
       refuses_unknown_qos_(enforce_qos_ || (cluster.slurm.refuses_unknown_qos && !qos_.empty())) {
-  if (associations_.empty() && cluster.slurm.priority.fair_share_weight > 0) derive_associations(jobs);
+  if (associations_.empty() && cluster.slurm.priority.fair_share_weight > 0) derive_associations(jobs, known_user);
   const Symbol root("root");
   if (!associations_.empty() && std::ranges::count(associations_, root, &Association::user) == 0) {
     // Slurm always has the user root, who takes a share and a place in Fair Tree's ranking.
@@ -32,10 +32,14 @@ Directory::Directory(const Cluster& cluster, std::span<const Job> jobs)
   for (const Job& job : jobs) add_qos(job.qos);
 }
 
-void Directory::derive_associations(std::span<const Job> jobs) {
+void Directory::derive_associations(std::span<const Job> jobs, Symbol known_user) {
   associations_.push_back({.account = Symbol("root")});
   std::unordered_map<Symbol, int> accounts{{Symbol(), 0}};
   std::unordered_map<Symbol, std::vector<Symbol>> accounts_of_user;
+  if (!known_user.empty()) {
+    accounts_of_user[known_user].emplace_back();
+    associations_.push_back({.user = known_user, .parent = 0, .is_default = true});
+  }
   for (const Job& job : jobs) {
     std::vector<Symbol>& known = accounts_of_user[job.user];
     if (job.user.empty() || std::ranges::find(known, job.account) != known.end()) continue;

@@ -12,8 +12,8 @@ namespace twinrack {
 /// The associations and QOS in force, and which of them a job belongs to.
 class Directory {
 public:
-  /// Where the cluster lists no associations and fair share or limits need some, `jobs` supply them.
-  Directory(const Cluster& cluster, std::span<const Job> jobs);
+  /// Where the cluster lists no associations and fair share or limits need some, `jobs` and `known_user` supply them.
+  Directory(const Cluster& cluster, std::span<const Job> jobs, Symbol known_user = {});
 
   struct Membership {
     int association = -1;  ///< -1 for none.
@@ -32,7 +32,7 @@ public:
   int find_qos(Symbol name) const;
 
 private:
-  void derive_associations(std::span<const Job> jobs);
+  void derive_associations(std::span<const Job> jobs, Symbol known_user);
   void add_qos(Symbol name);
   int find_association(Symbol user, Symbol account, Symbol partition) const;
 

@@ -111,6 +111,12 @@ double FairShare::factor(int association, Seconds now) {
   return factors_[association];
 }
 
+std::vector<double> FairShare::usage(Seconds now) {
+  calculated_ = period_of(now);
+  if (!meters_.empty()) calculate();
+  return usage_;
+}
+
 void FairShare::calculate() {
   project(calculated_, usage_);
   for (std::size_t i = usage_.size() - 1; i > 0; --i) usage_[parent_[i]] += usage_[i];

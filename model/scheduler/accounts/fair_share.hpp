@@ -20,6 +20,8 @@ public:
   void change_rate(int association, double billing, Seconds now);
   /// From 0 to 1, as of the last calculation.
   double factor(int association, Seconds now);
+  /// By association, its own and that of all below it, as of the last calculation.
+  std::vector<double> usage(Seconds now);
 
 private:
   struct Meter {

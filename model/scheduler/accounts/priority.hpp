@@ -34,6 +34,7 @@ public:
   double fair_share(int association, Seconds now) {
     return uses_fair_share(association) ? settings_.fair_share_weight * fair_share_.factor(association, now) : 0;
   }
+  const FairShare& shares() const { return fair_share_; }
   /// Slurm's priorities are whole numbers from 1.
   static std::uint32_t rounded(double sum) { return static_cast<std::uint32_t>(std::clamp(sum, 1.0, 4'294'967'295.0)); }
   /// With no weights, this leaves room for --nice to move a job either way.

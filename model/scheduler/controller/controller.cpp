@@ -37,11 +37,12 @@ std::vector<int> rank_by_preemption(const Cluster& cluster, const Directory& dir
 
 }  // namespace
 
-Controller::Controller(const Cluster& on, std::span<const Job> workload, Policy under, Calendar calendar)
+Controller::Controller(const Cluster& on, std::span<const Job> workload, Policy under, Calendar calendar,
+                       Symbol known_user)
     : cluster(on),
       jobs(workload),
       policy(under),
-      directory(cluster, jobs),
+      directory(cluster, jobs, known_user),
       priorities(cluster, directory, calendar, policy != Policy::Slurm),
       selector(cluster),
       routes(selector, directory, history),

@@ -53,7 +53,7 @@ struct PartitionStatus {
 
 /// The state that every policy shares. The files beside this one hold the operations on it.
 struct Controller {
-  Controller(const Cluster& on, std::span<const Job> workload, Policy under, Calendar calendar);
+  Controller(const Cluster& on, std::span<const Job> workload, Policy under, Calendar calendar, Symbol known_user = {});
 
   const Cluster& cluster;
   std::span<const Job> jobs;

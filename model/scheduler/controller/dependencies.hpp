@@ -21,6 +21,9 @@ public:
   /// The jobs that have this id: one, or all tasks of an array. They may not have been submitted yet.
   std::span<const JobIndex> with_id(JobId id);
 
+  /// To be called when jobs that were not yet submitted have been replaced.
+  void forget_ids() { by_id_.clear(); }
+
   /// Tells whether Slurm accepts the job's dependency: it must be well formed and name jobs that it knows.
   bool is_valid(JobIndex job);
   void on_submit(JobIndex job);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/commands/command_line.hpp"
+#include "model/commands/twin/cluster_state.hpp"
+
+/// Slurm's commands that only print. Each takes the words after its name, gives what Slurm 22.05 would print, and throws
+/// CommandError with all that Slurm would say to refuse.
+namespace twinrack {
+
+struct Query {
+  const Cluster& cluster;
+  Calendar calendar;
+  const ClusterState& state;
+  Symbol user;
+  std::span<const std::string> words;
+};
+
+std::string squeue(const Query& query);
+std::string sinfo(const Query& query);
+std::string sprio(const Query& query);
+std::string sshare(const Query& query);
+std::string sacct(const Query& query);
+std::string seff(const Query& query);
+/// `sacctmgr show qos`.
+std::string sacctmgr(const Query& query);
+/// `scontrol show ...`.
+std::string scontrol_show(const Query& query);
+
+}  // namespace twinrack
