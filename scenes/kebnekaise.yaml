@@ -3,6 +3,37 @@
 title: Kebnekaise, with nodes chosen by feature
 platform: kebnekaise
 start: 2027-01-04T08:00
+# Only the names of the foss modules are the site's. The programs are made up.
+shell:
+  user: student
+  modules:
+    GCC/11.2.0: {about: "C, C++ and Fortran compilers"}
+    GCC/12.2.0: {about: "C, C++ and Fortran compilers"}
+    OpenMPI/4.1.1: {about: An MPI library, loads: GCC/11.2.0}
+    OpenMPI/4.1.4: {about: An MPI library, loads: GCC/12.2.0}
+    foss/2021b: {about: GCC and Open MPI together, loads: OpenMPI/4.1.1}
+    foss/2022b: {about: GCC and Open MPI together, loads: OpenMPI/4.1.4}
+  programs:
+    my_program: &serial
+      needs: GCC
+      work: {cpu: 5min, memory: 400MB}
+      prints: my_program finished on $HOSTNAME in $ELAPSED s
+    my_serial_program: *serial
+    my_mpi_program:
+      needs: OpenMPI
+      parallel: mpi
+      work: {cpu: 1h, serial: 0.002, mpi: {pattern: halo, size: 1MB, count: 20000}}
+      prints: $RANKS ranks finished in $ELAPSED s
+  files:
+    job.sh: |
+      #!/bin/bash
+      #SBATCH -A proj
+      #SBATCH -J example
+      #SBATCH -n 1
+      #SBATCH --time=00:30:00
+
+      ml foss/2021b
+      ./my_program
 jobs:
   - {name: anywhere, user: alice, sbatch: -A physics -n 16 -t 2:00:00, runs: 90min}
   - {name: intel, user: bob, sbatch: -A chemistry -C skylake -n 280 -t 4:00:00, runs: 3h}

@@ -269,6 +269,20 @@ void add_shell(CLI::App& app) {
   app.add_subcommand("shell-worker", "Simulate for a terminal")->group("")->callback(shell_worker_command);
 }
 
+void add_lesson(CLI::App& app) {
+  const auto [command, options] = add_command(app, "lesson", "Learn Slurm, step by step, on a twin", lesson_command);
+  CLI::Option* const name =
+      command.add_option("LESSON", options.lesson, "A number, a name or a file; leave it out to list them")
+          ->option_text(" ")
+          ->check(refuse_empty);
+  command.add_flag("--check", options.check, "Play its solutions and mistakes, and say what is wrong with it")
+      ->needs(name);
+  add_json(command, options.json);
+  command.footer(R"(Examples:
+  twinrack lesson 1                    the first lesson
+  twinrack lesson mine.yaml --check    try a lesson that you have written)");
+}
+
 void add_gui(CLI::App& app) {
   CLI::App* const command = app.add_subcommand("gui", "Open a scene or a run in the window");
   // Every argument is the window's, --help included.
@@ -315,7 +329,7 @@ void run_command_line(int argc, const char* const* argv) {
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
   for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_studies, add_kernel,
-                         add_export, add_calibrate, add_shell, add_gui, add_worker})
+                         add_export, add_calibrate, add_shell, add_lesson, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

@@ -63,6 +63,11 @@ struct KernelOptions {
   bool json = false;
 };
 
+struct LessonOptions {
+  std::string lesson;  ///< Empty to list the bundled ones.
+  bool check = false, json = false;
+};
+
 void run_command(const RunOptions& options);
 void validate_command(const RunOptions& options);
 void diagnose_command(const RunOptions& options);
@@ -70,6 +75,7 @@ void report_command(const ReportOptions& options);
 void inspect_command(const InspectOptions& options);
 void explain_command(const ExplainOptions& options);
 void kernel_command(const KernelOptions& options);
+void lesson_command(const LessonOptions& options);
 void export_command(const ExportOptions& options);
 void calibrate_command(const CalibrateOptions& options);
 void shell_command(const ShellOptions& options);
