@@ -63,7 +63,7 @@ public:
     result_.harms_jobs = !harms.empty();
     result_.verdict = on_waits;
     if (on_waits == Verdict::Better && result_.harms_jobs) result_.verdict = Verdict::Unclear;
-    const auto net_dropped = [](const Change& change) { return change.all.dropped - change.admitted; };
+    const auto net_dropped = [](const Change& change) { return change.all.dropped - change.missing - change.admitted; };
     if (on_waits == Verdict::Unclear && is_surely_above(0, net_dropped)) result_.verdict = Verdict::Worse;
     for (GroupDifference& group : result_.groups) {
       if (result_.harms_jobs && group.dropped > 0) group.verdict = Verdict::Worse;
@@ -140,7 +140,9 @@ private:
     std::vector<std::string> harms;
     if (result_.dropped > result_.admitted ||
         mean([](const Change& change) { return change.work_dropped.value; }) > 0) {
-      harms.push_back(fmt::format("{} that ran before cannot run now", jobs_text(result_.dropped)));
+      const double missing = mean(&Change::missing);
+      if (missing > 0) harms.push_back(fmt::format("it lacks {} of the baseline", jobs_text(missing)));
+      if (result_.dropped > missing) harms.push_back(fmt::format("{} that ran before cannot run now", jobs_text(result_.dropped - missing)));
     }
     if (is_surely_above(0, [](const Change& change) { return change.work_cut.value; }) ||
         is_surely_above(result_.jobs * bearable_kills,
@@ -150,8 +152,12 @@ private:
     if (is_surely_above(0, [](const Change& change) { return change.starved - change.relieved; })) {
       harms.push_back(fmt::format("it starves {} until submissions stop", jobs_text(result_.starved)));
     }
-    return harms;
-  }
+    // Users who wait for results keep the queue short by staying out of it. That may not be half of the gain.
+    if (verdict_on(result_.change) == Verdict::Better &&
+        is_surely_above(0, [](const Change& change) { return (change.held_back - (change.all.before - change.all.after) * static_cast<double>(change.all.jobs) / 2).value; })) {
+      harms.emplace_back("users wait before they submit, and not in the queue");
+    }
+    return harms; }
 
   std::string waits_sentence(Verdict on_waits) const {
     const std::string before = time_text({result_.before});

@@ -69,11 +69,13 @@ struct Change {
   Shift all;
   Seconds p95_before, p95_after, turnaround_before, turnaround_after;
   std::int64_t gained = 0, lost = 0;
+  std::int64_t missing = 0;  ///< Of the dropped: those that the second run does not have at all.
   std::int64_t admitted = 0;  ///< Jobs that ran after, and not before, though both runs have them.
   /// Jobs that were killed only after, and only before.
   std::int64_t cut_short = 0, spared = 0;
   /// The CPU time that the cluster is let off by the dropped jobs, less the admitted; and by killing jobs early.
   Seconds work_dropped, work_cut;
+  Seconds held_back;  ///< How much later, in all, users who wait for results submit than they did before.
   /// Jobs whose long wait ended only because submissions did: after, and before. Their real wait is unknown.
   std::int64_t starved = 0, relieved = 0;
   std::vector<GroupShift> groups;  ///< In the order that they are shown. A job is classed as it was before.

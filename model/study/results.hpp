@@ -70,6 +70,7 @@ struct Heading {
   /// Of the baseline: the notes of its run, what limits it, and for a log the JSON of `twinrack validate`.
   std::vector<std::string> notes;
   std::string bottleneck, validation;
+  std::vector<std::string> users, accounts;  ///< Of the baseline, so that a report can hide them.
 };
 
 struct Comparison {
@@ -105,7 +106,7 @@ struct Option {
   bool meets = false;                ///< Every target over its whole interval, and no job is harmed.
   bool on_frontier = false;          ///< No option that costs the same or less has a shorter mean wait.
   Variant variant;
-  std::optional<Variant> confirmation;  ///< On fresh seeds, if it was in line to be chosen.
+  std::optional<Variant> confirmation;  ///< On fresh seeds, if it was in line to be chosen. It gives the targets.
 };
 
 /// How far demand can grow before today's cluster misses a target. Growth is a factor, with today's demand as 1.
@@ -132,6 +133,7 @@ struct Plan {
   std::optional<std::size_t> nearest;  ///< Then, the one that comes nearest.
   bool exhaustive = false;             ///< Every option that could be cheaper was tried.
   Headroom headroom;
+  double pue = 1;
 };
 
 }  // namespace twinrack::study

@@ -63,7 +63,8 @@ Sample sample_of(const Run& run, const Run& baseline, std::span<const Target> ta
 }
 
 void describe_baseline(const Run& run, Sample& sample) {
-  sample.bottleneck = diagnose(run).bottleneck.text;
+  const ClusterBottleneck bottleneck = diagnose(run).bottleneck;
+ sample.bottleneck = bottleneck.headline + ' ' + bottleneck.text;
   const auto is_logged = [](const Attempt& job) { return job.recorded_start != never; };
   if (!run.demand.is_plain() || std::ranges::none_of(run.history.attempts, is_logged)) return;
   const Validation validation = validate(run);

@@ -4,6 +4,11 @@ add_dependencies(twinrack_bench twinrack)
 target_link_libraries(twinrack_bench PRIVATE twinrack_test_support)
 set_target_properties(twinrack_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 
+add_executable(sweep_bench sweep_bench.cpp)
+add_dependencies(sweep_bench twinrack)
+target_link_libraries(sweep_bench PRIVATE twinrack_test_support)
+set_target_properties(sweep_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
 # Built only when asked for, as it runs only on the processor that built it.
 find_package(OpenMP REQUIRED)
 add_executable(kernel_bench EXCLUDE_FROM_ALL kernel_bench.cpp)

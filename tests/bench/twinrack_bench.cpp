@@ -1,61 +1,24 @@
 // Times whole `twinrack run --out` processes. Absolute times drift from machine to machine, so the targets are ratios
 // to `gzip -9` of the KTH log, which is timed in turn with each run.
-#include <chrono>
 #include <stdexcept>
 #include <vector>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "model/analysis/statistics.hpp"
+#include "tests/bench/cost.hpp"
 #include "tests/support/test_files.hpp"
 
 using namespace twinrack;
-namespace fs = std::filesystem;
+using namespace twinrack::test;
 
 namespace {
 
-using Command = std::vector<std::string>;
-
 constexpr int pairs = 7;
-
-struct Cost {
-  Seconds wall, cpu;
-  long peak_mb = 0;
-};
-
-Seconds seconds_of(timeval time) {
-  return {static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6};
-}
-
-Cost cost_of(Command command) {
-  std::vector<char*> argv;
-  for (std::string& word : command) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t silence;
-  posix_spawn_file_actions_init(&silence);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&silence, stream, "/dev/null", O_WRONLY, 0);
-  }
-  const auto start = std::chrono::steady_clock::now();
-  pid_t child = 0;
-  int status = -1;
-  rusage usage{};
-  if (posix_spawnp(&child, argv[0], &silence, nullptr, argv.data(), environ) == 0) wait4(child, &status, 0, &usage);
-  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
-  posix_spawn_file_actions_destroy(&silence);
-  if (status != 0) throw std::runtime_error(fmt::format("this failed: {}", fmt::join(command, " ")));
-  return {{wall.count()}, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime), usage.ru_maxrss / 1'024};
-}
 
 Cost cost_of_run(const Command& options) {
   const test::Scratch scratch;
-  const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "../bin/twinrack";
-  Command command{program, "run", "--out", scratch.path("run")};
+  Command command{built_twinrack(), "run", "--out", scratch.path("run")};
   command.insert(command.end(), options.begin(), options.end());
   return cost_of(command);
 }

@@ -73,7 +73,7 @@ public:
     submit(array);
   }
 
-  study::Played wait(const Interruptions& interruptions) {
+  std::vector<UnitResult> wait(const Interruptions& interruptions) {
     progress_.begin("job " + id_, units_.size());
     using Clock = std::chrono::steady_clock;
     Clock::time_point next_question = Clock::now();
@@ -87,7 +87,7 @@ public:
       next_question = Clock::now() + (pause = std::min<std::chrono::seconds>(pause + 1s, 60s));
     }
     for (int task = 0; task < tasks_; ++task) fetch_samples(task);
-    return gather(batch_, results_);
+    return std::move(results_);
   }
 
 private:
@@ -182,8 +182,8 @@ private:
 
 }  // namespace
 
-study::Played play_on_slurm(const study::Batch& batch, const JobArray& array, const study::StudyFolder& folder,
-                            StudyProgress& progress) {
+std::vector<UnitResult> play_on_slurm(const study::Batch& batch, const JobArray& array,
+                                      const study::StudyFolder& folder, StudyProgress& progress) {
   // Job ids start again when a controller loses its state, so an old output could pass for a new one.
   folder.prune(".out", {});
   const Interruptions interruptions;

@@ -16,9 +16,9 @@ struct JobArray {
   int tasks = 1;
 };
 
-/// Submits the array and waits for it. Ctrl-C and SIGTERM cancel it.
-study::Played play_on_slurm(const study::Batch& batch, const JobArray& array, const study::StudyFolder& folder,
-                            StudyProgress& progress);
+/// Submits the array and waits for it. Ctrl-C and SIGTERM cancel it. The results are in the order of `units_of`.
+std::vector<UnitResult> play_on_slurm(const study::Batch& batch, const JobArray& array,
+                                      const study::StudyFolder& folder, StudyProgress& progress);
 
 /// In task `share` of `shares`.
 void play_share(const study::Batch& batch, int share, int shares, LocalPlayer& player);

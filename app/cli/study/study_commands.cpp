@@ -1,6 +1,9 @@
 #include "app/cli/study/study_commands.hpp"
 
 #include <csignal>
+#include <map>
+#include <ranges>
+#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -49,7 +52,13 @@ public:
   const Scene& baseline() const { return baseline_; }
 
   study::Player player() {
-    return [this](const study::Batch& batch) { return options_.slurm ? play_there(batch) : play_here(batch); };
+    return [this](const study::Batch& batch) {
+      const std::vector<UnitResult> results = options_.slurm ? play_there(batch) : play_here(batch);
+      for (const UnitResult& result : results) {
+        if (result.failure.empty()) was_found_.try_emplace(result.name, result.was_reused);
+      }
+      return gather(batch, results);
+    };
   }
 
   LocalPlayer& local_player() {
@@ -61,9 +70,9 @@ public:
   }
 
   template <class Result>
-  void finish(const Result& result) {
-    const std::size_t reused = progress_->reused();
-    const std::size_t done = progress_->done();
+  void finish(Result result) {
+    result.heading.users = names_of(&Job::user, &Association::user);
+    result.heading.accounts = names_of(&Job::account, &Association::account);
     progress_.reset();
     if (study::fingerprint(load_scene(baseline_options_)) != fingerprint_) {
       throw std::runtime_error(
@@ -79,20 +88,29 @@ public:
     if (!folder_) return;
     folder_->write_result(json, study::result_csv(result));
     if (local_) local_->tidy();
-    print_notes({fmt::format("saved in {}{}", out_,
-                             reused == 0 ? ""
-                                         : fmt::format(", which already held {} of the {}", fmt::group_digits(reused),
-                                                       counted(static_cast<long long>(done), "simulation")))});
+    const auto found = std::ranges::count(std::views::values(was_found_), true);
+    const std::string reuse = fmt::format(", which already held {} of the {}", fmt::group_digits(found),
+                                          counted(std::ssize(was_found_), "simulation"));
+    print_notes({"saved in " + out_ + (found == 0 ? "" : reuse)});
   }
 
 private:
+  std::vector<std::string> names_of(Symbol Job::*of_job, Symbol Association::*of_association) const {
+    std::set<std::string_view> names;
+    for (const Job& job : baseline_.workload.jobs) names.insert((job.*of_job).str());
+    for (const Association& association : baseline_.cluster.accounting.associations)
+      names.insert((association.*of_association).str());
+    names.erase("");
+    return {names.begin(), names.end()};
+  }
+
   /// Made when first needed, so that a study which is refused leaves none.
   const study::StudyFolder* folder() {
     if (!folder_ && !out_.empty()) folder_.emplace(out_);
     return folder_ ? &*folder_ : nullptr;
   }
 
-  study::Played play_here(const study::Batch& batch) {
+  std::vector<UnitResult> play_here(const study::Batch& batch) {
     const std::vector<Unit> units = units_of(batch);
     std::vector<UnitResult> results(units.size());
     LocalPlayer& player = local_player();
@@ -101,10 +119,10 @@ private:
       progress_->count(result.was_reused);
       results[i] = std::move(result);
     });
-    return gather(batch, results);
+    return results;
   }
 
-  study::Played play_there(const study::Batch& batch) {
+  std::vector<UnitResult> play_there(const study::Batch& batch) {
     JobArray array{arguments_of(options_.scene), {}, options_.workers.value_or(usual_array_tasks)};
     try {
       array.sbatch_options = split_words(options_.sbatch);
@@ -126,6 +144,7 @@ private:
   std::optional<study::StudyFolder> folder_;
   std::optional<LocalPlayer> local_;
   std::optional<StudyProgress> progress_;
+  std::map<std::string, bool> was_found_;  ///< By simulation: whether the folder held it when it was first needed.
 };
 
 study::Study study_of(const StudyOptions& options) {

@@ -19,9 +19,6 @@ public:
   void begin(std::string stage, std::size_t simulations);
   void count(bool was_reused);
 
-  std::size_t done() const { return done_; }
-  std::size_t reused() const { return reused_; }
-
 private:
   using Clock = std::chrono::steady_clock;
 

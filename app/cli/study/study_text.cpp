@@ -245,13 +245,11 @@ std::string result_text(const Plan& plan) {
   for (std::size_t i = 0; i < plan.options.size(); ++i) {
     const Option& option = plan.options[i];
     variants.push_back(&option.variant);
-    const std::vector<TargetResult>& targets = option.variant.figures.targets;
-    const bool harms = option.variant.difference && option.variant.difference->harms_jobs;
-    if (i >= plan.choice.value_or(0) || targets.empty() || harms || !std::ranges::all_of(targets, &TargetResult::met))
-      continue;
+    if (i >= plan.choice.value_or(0) || !option.confirmation) continue;
+    const bool is_close = std::ranges::all_of(option.variant.figures.targets, &TargetResult::met);
     doubts.push_back(fmt::format("{}, for {}, {}", option.variant.name, money_text(option.price, plan.currency),
-                                 option.confirmation ? "met the targets, but not again on fresh seeds"
-                                                     : "meets the targets on average, but that may be chance"));
+                                 is_close ? "meets the targets on average, but that may be chance"
+                                          : "met the targets, but not again on fresh seeds"));
   }
   return text + labelled_lines("Cheaper", doubts) + '\n' + frontier_table(plan) + '\n' +
          target_legend(plan.options.front().variant.figures) + remarks_on(variants) + closing(plan.heading);

@@ -9,6 +9,7 @@
 
 #include "model/base/units.hpp"
 #include "model/formats/results_json.hpp"
+#include "model/study/estimate.hpp"
 
 /// JSON for any struct that has a function `fields(visit, value)`, which calls `visit(KEY, member)` for each member.
 /// So its keys are written down once, for both directions.
@@ -51,6 +52,10 @@ void decode(const Json& json, Value& value) {
     json.get_to(value);
   } else if constexpr (std::is_same_v<Value, Seconds>) {
     json.get_to(value.value);
+  } else if constexpr (std::is_same_v<Value, Verdict>) {
+    for (const Verdict verdict : {Verdict::Better, Verdict::Worse}) {
+      if (json.get<std::string>() == to_string(verdict)) value = verdict;
+    }
   } else if constexpr (requires { value.has_value(); }) {
     if (!json.is_null()) decode(json, value.emplace());
   } else if constexpr (requires { value.begin(); }) {

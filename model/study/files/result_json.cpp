@@ -1,6 +1,10 @@
 #include "model/study/files/result_json.hpp"
 
+#include <fmt/core.h>
+
+#include "model/formats/text_file.hpp"
 #include "model/study/files/json_codec.hpp"
+#include "model/study/files/study_folder.hpp"
 
 namespace twinrack::study {
 
@@ -131,6 +135,7 @@ static void fields(auto visit, Plan& value) {
   visit("example_prices", value.example_prices);
   visit("price_per_kwh", value.price_per_kwh);
   visit("lifetime_years", value.lifetime_years);
+  visit("pue", value.pue);
   visit("budget", value.budget);
   visit("power_cap_w", value.power_cap_watts);
   visit("growth_per_year", value.growth_per_year);
@@ -155,9 +160,33 @@ Json with_heading(std::string_view kind, const Result& result, const Json& verdi
   json["assumptions"] = heading.assumptions;
   json["notes"] = heading.notes;
   json.update(encode(result));
+  json["users"] = heading.users;
+  json["accounts"] = heading.accounts;
   json["validation"] = heading.validation.empty() ? Json() : Json::parse(heading.validation);
   return json;
 }
+
+template <class Kind>
+Kind from_json_with_heading(const Json& json) {
+  Kind result;
+  const Json& validation = json.at("validation");
+  result.heading = {json.at("title"),
+                    json.at("answer"),
+                    json.at("demand"),
+                    json.at("assumptions"),
+                    json.at("notes"),
+                    json.at("bottleneck"),
+                    validation.is_null() ? "" : json_text(validation),
+                    json.at("users"),
+                    json.at("accounts")};
+  decode(json, result);
+  return result;
+}
+
+/// What readers of a result count on.
+bool is_whole(const Comparison& comparison) { return comparison.second.difference.has_value(); }
+bool is_whole(const Sweep& sweep) { return !sweep.keys.empty(); }
+bool is_whole(const Plan& plan) { return plan.choice.value_or(plan.nearest.value_or(0)) < plan.options.size(); }
 
 }  // namespace
 
@@ -168,5 +197,32 @@ Json result_json(const Comparison& comparison) {
 Json result_json(const Sweep& sweep) { return with_heading("sweep", sweep); }
 
 Json result_json(const Plan& plan) { return with_heading("plan", plan); }
+
+bool is_result(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return path.extension() == ".json" || exists(path / study_file::result, unreadable) ||
+         exists(path / study_file::work, unreadable);
+}
+
+Result read_result(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  const std::filesystem::path file = is_directory(path, unreadable) ? path / study_file::result : path;
+  const Location where{Symbol(file.string())};
+  if (!exists(file, unreadable)) throw InputError(where, "there is no such result; run the study, or let it finish");
+  try {
+    const Json json = Json::parse(read_text_file(file).text);
+    if (json.at("format") > result_format)
+      throw InputError(
+          where, fmt::format("this twinrack reads results of format {} only; use a later twinrack", result_format));
+    const std::string kind = json.at("kind");
+    Result result = kind == "plan"    ? Result(from_json_with_heading<Plan>(json))
+                    : kind == "sweep" ? Result(from_json_with_heading<Sweep>(json))
+                                      : Result(from_json_with_heading<Comparison>(json));
+    if (std::visit([](const auto& own) { return is_whole(own); }, result)) return result;
+  } catch (const Json::exception&) {
+    // The message below says more than the parser's.
+  }
+  throw InputError(where, "this is not a whole result of `twinrack compare`, `sweep` or `plan`; run the study again");
+}
 
 }  // namespace twinrack::study

@@ -27,7 +27,9 @@ static void fields(auto visit, Change& value) {
   visit("turnaround_after", value.turnaround_after);
   visit("gained", value.gained);
   visit("lost", value.lost);
-  visit("admitted", value.admitted);
+  visit("missing", value.missing);
+ visit("held_back", value.held_back);
+ visit("admitted", value.admitted);
   visit("cut_short", value.cut_short);
   visit("spared", value.spared);
   visit("work_dropped", value.work_dropped);

@@ -14,6 +14,7 @@ namespace twinrack::study {
 namespace study_file {
 inline constexpr std::string_view result = "result.json";
 inline constexpr std::string_view table = "result.csv";
+inline constexpr std::string_view work = "twinrack-work";
 }  // namespace study_file
 
 /// Sixteen hex digits. Not for use against an adversary.
@@ -30,7 +31,7 @@ public:
   explicit StudyFolder(const std::filesystem::path& folder);
 
   const std::filesystem::path& path() const { return folder_; }
-  std::filesystem::path work() const { return folder_ / "twinrack-work"; }
+  std::filesystem::path work() const { return folder_ / study_file::work; }
 
   /// Nothing if it is missing, or was cut short by a kill or a full disk.
   std::optional<std::string> find(const std::string& name) const;

@@ -10,7 +10,7 @@
 #include "model/base/text.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/open_run.hpp"
-#include "model/formats/scene_source.hpp"
+#include "model/formats/scene_demand.hpp"
 #include "model/formats/text_file.hpp"
 #include "model/formats/yaml.hpp"
 #include "model/study/files/price_reader.hpp"
@@ -223,7 +223,7 @@ Study read_study(SceneOptions options) {
 
 bool is_generated(const SceneOptions& scene) {
   const SceneSource source = read_scene_source(scene);
-  return source["workload"] && !source["workload"]["log"];
+  return source["workload"] && !source["workload"]["log"] && !only_changes_listed_jobs(source);
 }
 
 }  // namespace twinrack::study

@@ -70,6 +70,10 @@ std::string plan_answer(const Plan& result) {
     if (result.budget) limits.push_back("the budget of " + money_text(*result.budget, result.currency));
     if (result.power_cap_watts) limits.push_back("the power cap of " + format_amount(*result.power_cap_watts, "W"));
     const Option& nearest = result.options[*result.nearest];
+    if (result.power_cap_watts && nearest.peak_watts > result.power_cap_watts) {
+      return fmt::format("Nothing meets the targets within the power cap of {}: today's cluster can already draw {}.",
+                         format_amount(*result.power_cap_watts, "W"), format_amount(*nearest.peak_watts, "W"));
+    }
     const bool is_close = std::ranges::all_of(nearest.variant.figures.targets, &TargetResult::met);
     return fmt::format("Nothing {}{}{} meets the targets{}{}. The nearest is {}{}, with {}.",
                        result.exhaustive ? "on the list" : "that was tried", limits.empty() ? "" : " within ",
@@ -100,8 +104,8 @@ void add_assumptions(const Study& study, double load, Plan& result) {
         result.lifetime_years, *result.price_per_kwh, result.currency, study.prices.pue, load * 100));
   }
   list.emplace_back(
-      "An option meets a target if its whole interval does, and it drops, kills and starves no jobs. A target's time "
-      "counts from when a job is eligible.");
+      "To be chosen, an option must meet each target over its whole interval on fresh seeds, and drop, kill and starve "
+      "no jobs. A target's time counts from when a job is eligible.");
   list.push_back(fmt::format(
       "The plan tried {}{}", counted(std::ssize(result.options), "option"),
       result.exhaustive
@@ -126,10 +130,15 @@ Plan plan(const Study& study, const Scene& today, const Player& play) {
                      fmt::format("a plan needs `targets`, such as `targets: [95% of jobs start within 4 h]`{}",
                                  study.axes.empty() ? "" : "; this study is for `twinrack sweep`"));
   }
-  if (study.method.replicas < 2)
-    throw InputError(study.where, "a plan needs 2 replicas or more, to know how sure it is");
   // Before anything is simulated, so that a fault in the price list is told at once.
   [[maybe_unused]] const Shop checked(study, today, 0);
+  for (const Alternative& policy : study.policies.value_or(std::vector<Alternative>())) {
+    try {
+      load_scene(with_settings(study.scene, policy.settings));
+    } catch (const InputError& error) {
+      throw InputError(study.where, fmt::format("policies.{}: {}", policy.name, error.what()));
+    }
+  }
 
   const PriceList& prices = study.prices;
   Plan result{.currency = prices.currency,
@@ -140,6 +149,7 @@ Plan plan(const Study& study, const Scene& today, const Player& play) {
               .growth_per_year = study.growth_per_year,
               .years = study.years,
               .growth = std::pow(1 + study.growth_per_year, study.years)};
+  result.pue = prices.pue;
   if (study.power_cap) result.power_cap_watts = study.power_cap->value;
 
   const Samples now = play({"simulating today", study.method, study.scene}).baseline;
@@ -161,7 +171,8 @@ Plan plan(const Study& study, const Scene& today, const Player& play) {
   const std::optional<Candidate> choice = trials.choose();
   for (const Candidate& candidate : trials.in_order()) {
     if (candidate == choice) result.choice = result.options.size();
-    result.options.push_back(*trials.find(candidate));
+    const Option& option = result.options.emplace_back(*trials.find(candidate));
+    if (!result.choice && !option.variant.failure.empty()) result.exhaustive = false;
   }
   if (!choice) {
     const auto nearest =

@@ -1,13 +1,18 @@
 #include "model/study/planner/search.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace twinrack::study {
 namespace {
 
 class Search {
 public:
-  Search(Trials& trials, Shop& shop) : trials_(trials), shop_(shop) {}
+  Search(Trials& trials, Shop& shop) : trials_(trials), shop_(shop), order_(shop.size()) {
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::stable_partition(order_, [&](std::size_t item) { return shop.may_save_power(item); });
+  }
 
   bool run() {
     if (try_all_up_to(never.value)) return true;
@@ -24,15 +29,16 @@ private:
   }
 
   /// More of an item never costs less, so a count that is too dear ends its branch. False once there are too many.
-  bool collect(Basket& basket, std::size_t item, double limit, std::vector<Candidate>& untried) {
-    if (item == basket.size()) {
+  bool collect(Basket& basket, std::size_t depth, double limit, std::vector<Candidate>& untried) {
+    if (depth == basket.size()) {
       for (std::size_t policy = 0; policy < trials_.policy_count(); ++policy) {
         if (trials_.find({basket, policy}) == nullptr) untried.push_back({basket, policy});
       }
       return untried.size() <= trials_.tries_left();
     }
+    const std::size_t item = order_[depth];
     for (; basket[item] == 0 || costs_at_most(basket, limit); basket[item] += shop_.step(item)) {
-      if (!collect(basket, item + 1, limit, untried)) return false;
+      if (!collect(basket, depth + 1, limit, untried)) return false;
     }
     basket[item] = 0;
     return true;
@@ -130,6 +136,7 @@ private:
 
   Trials& trials_;
   Shop& shop_;
+  std::vector<std::size_t> order_;  ///< Items that may make room under the power cap come first.
 };
 
 }  // namespace

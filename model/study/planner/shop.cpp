@@ -59,13 +59,6 @@ Shop::Shop(const Study& study, const Scene& today, double load)
                                         study.power_cap ? "`power_cap`" : "a price of electricity", unknown->name));
   };
   require_power(cluster_, study.where);
-  if (study.power_cap && power_of(cluster_)->busy > *study.power_cap) {
-    throw InputError(
-        study.where,
-        fmt::format(
-            "today's cluster can draw {}, which is past the `power_cap`. The cap is for the whole cluster, so raise it",
-            format_amount(power_of(cluster_)->busy.value, "W")));
-  }
   for (const Item& item : items_) check(item);
   for (std::size_t i = 0; i < size(); ++i) {
     most_.push_back(items_[i].most.value_or(default_most(items_[i])));
@@ -218,11 +211,13 @@ std::optional<Shop::Quote> Shop::work_out(const Basket& basket) const {
   const std::optional<Power> today = power_of(cluster_);
   if (!power || !today) return quote;
   quote.peak = power->busy + besides;
-  if (study_.power_cap && *quote.peak > *study_.power_cap) return std::nullopt;
+  if (study_.power_cap && *quote.peak > *study_.power_cap && !quote.lines.empty()) return std::nullopt;
   const Watts added = (power->idle - today->idle) * (1 - load_) + (power->busy - today->busy) * load_ + besides;
   const PriceList& prices = study_.prices;
   quote.electricity = std::round(added.value / 1e3 * prices.pue * hours_in_a_year * prices.lifetime_years *
                                  prices.price_per_kwh.value_or(0));
+  // Hardware that saves power can pay for itself, but nothing is cheaper than no change.
+  quote.electricity = std::max(quote.electricity, 0 - quote.price);
   return quote;
 }
 

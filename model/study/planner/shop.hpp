@@ -31,8 +31,10 @@ public:
   std::size_t size() const { return items_.size(); }
   int step(std::size_t item) const { return items_[item].step; }
   int most(std::size_t item) const { return most_[item]; }
+  bool may_save_power(std::size_t item) const { return items_[item].kind == Item::Kind::Settings; }
 
   /// Nothing if it is past an item's `most`, the budget or the power cap, or if two of its items set the same key.
+  /// An empty basket always has one.
   const std::optional<Quote>& quote(const Basket& basket);
 
 private:

@@ -11,8 +11,8 @@ namespace {
 
 /// Past any replica that the search itself uses.
 constexpr int first_fresh_replica = 100'000;
-constexpr int replicas_in_doubt = 4;
-constexpr int replicas_to_confirm = 2;
+/// A share of jobs has rare bad weeks, which a handful of replicas can all miss.
+constexpr int fewest_to_confirm = 20;
 
 bool meets_on_average(const Variant& variant) {
   return variant.failure.empty() && std::ranges::all_of(variant.figures.targets, &TargetResult::met) &&
@@ -43,6 +43,10 @@ std::vector<std::string> Trials::settings_of(const Candidate& candidate) const {
   return settings;
 }
 
+bool Trials::is_within_cap(const Option& option) const {
+  return !study_.power_cap || option.peak_watts <= study_.power_cap->value;
+}
+
 void Trials::add(const Candidate& candidate, const Samples& samples, const Samples* baseline) {
   const Shop::Quote& quote = *shop_.quote(candidate.basket);
   Option& option = options_[candidate] = {.purchase = quote.lines,
@@ -52,7 +56,7 @@ void Trials::add(const Candidate& candidate, const Samples& samples, const Sampl
                                           .cost = quote.cost()};
   if (quote.peak) option.peak_watts = quote.peak->value;
   option.variant = variant_of(option_text(option), settings_of(candidate), samples, study_.method, baseline);
-  option.meets = meets_surely(option.variant);
+  option.meets = meets_surely(option.variant) && is_within_cap(option);
 }
 
 bool Trials::simulate(const std::vector<Candidate>& candidates) {
@@ -71,10 +75,9 @@ bool Trials::simulate(const std::vector<Candidate>& candidates) {
   return true;
 }
 
-Variant Trials::play_again(const Option& option, std::string stage, int first_replica, int replicas) const {
-  const Variant& variant = option.variant;
-  Batch batch{std::move(stage), study_.method, scene_, {}, first_replica};
-  batch.method.replicas = replicas * study_.method.replicas;
+Variant Trials::on_fresh_seeds(const Variant& variant) const {
+  Batch batch{"confirming on fresh seeds", study_.method, scene_, {}, first_fresh_replica};
+  batch.method.replicas = std::max(fewest_to_confirm, 2 * study_.method.replicas);
   if (variant.settings.empty()) return variant_of(variant.name, {}, play_(batch).baseline, batch.method);
   batch.variants = {with_settings(scene_, variant.settings)};
   const Played played = play_(batch);
@@ -84,17 +87,11 @@ Variant Trials::play_again(const Option& option, std::string stage, int first_re
 std::optional<Candidate> Trials::choose() {
   for (const Candidate& candidate : in_order()) {
     Option& option = options_.at(candidate);
-    if (!meets_on_average(option.variant)) continue;
-    if (!option.meets && option.variant.figures.targets.front().replicas == study_.method.replicas) {
+    if (!option.confirmation && meets_on_average(option.variant) && is_within_cap(option)) {
+      option.confirmation = on_fresh_seeds(option.variant);
+      option.meets = meets_surely(*option.confirmation);
       // Only the targets are taken: the other figures stay on the seeds that all options share.
-      const Variant closer = play_again(option, "settling a doubt", 0, replicas_in_doubt);
-      if (!closer.failure.empty()) continue;
-      option.variant.figures.targets = closer.figures.targets;
-      option.meets = meets_surely(closer);
-    }
-    if (option.meets && !option.confirmation) {
-      option.confirmation = play_again(option, "confirming on fresh seeds", first_fresh_replica, replicas_to_confirm);
-      option.meets = meets_on_average(*option.confirmation);
+      if (option.confirmation->failure.empty()) option.variant.figures.targets = option.confirmation->figures.targets;
     }
     if (option.meets) return candidate;
   }

@@ -31,7 +31,8 @@ public:
   /// Simulates those that are new and can be bought, as far as tries are left. False if there was none.
   bool simulate(const std::vector<Candidate>& candidates);
 
-  /// The cheapest that meets the targets, and does so again on fresh seeds. One that is in doubt gets more replicas.
+  /// The cheapest that meets the targets on average, and then beyond doubt on fresh seeds. The search's own seeds
+  /// cannot decide that: they favour whichever option was lucky.
   std::optional<Candidate> choose();
 
   /// How far an option is from the targets. Among those that are hopeless alike, a shorter turnaround is nearer.
@@ -41,9 +42,11 @@ public:
   std::vector<Candidate> in_order() const;
 
 private:
+  /// Only today's own hardware can be past it.
+  bool is_within_cap(const Option& option) const;
   void add(const Candidate& candidate, const Samples& samples, const Samples* baseline);
   std::vector<std::string> settings_of(const Candidate& candidate) const;
-  Variant play_again(const Option& option, std::string stage, int first_replica, int replicas) const;
+  Variant on_fresh_seeds(const Variant& variant) const;
 
   const Study& study_;
   SceneOptions scene_;
