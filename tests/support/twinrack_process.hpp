@@ -15,13 +15,16 @@ struct Finished {
 };
 
 /// Runs the real `twinrack` in `folder`.
-inline Finished run_twinrack(const std::filesystem::path& folder, const std::vector<std::string>& arguments) {
+inline Finished run_twinrack(const std::filesystem::path& folder, const std::vector<std::string>& arguments,
+                             const std::string& input = "") {
   constexpr int patience_ms = 300'000;
   QStringList words;
   for (const std::string& argument : arguments) words << QString::fromStdString(argument);
   QProcess process;
   process.setWorkingDirectory(QString::fromStdString(folder));
   process.start(QString::fromStdString(bin_dir() / "twinrack"), words);
+  process.write(QByteArray::fromStdString(input));
+  process.closeWriteChannel();
   const bool exited = process.waitForFinished(patience_ms) && process.exitStatus() == QProcess::NormalExit;
   return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
           process.readAllStandardError().toStdString()};

@@ -9,6 +9,7 @@
 
 #include "model/base/slurm_time.hpp"
 #include "model/base/text.hpp"
+#include "model/commands/queries/node_rows.hpp"
 #include "model/workload/dependency.hpp"
 #include "model/workload/job_list.hpp"
 
@@ -100,6 +101,18 @@ std::string reason_of(const JobRecord& job) {
   }
 }
 
+std::string described_reason(const JobRecord& job, const Query& query) {
+  std::string reason = reason_of(job);
+  if (reason != "ReqNodeNotAvail") return reason;
+  const Interval wanted{query.state.now, query.state.now + job.time_limit};
+  if (std::ranges::any_of(query.state.reservations, [&](const Reservation& one) { return one.maintenance && one.when.overlaps(wanted); }))
+    return reason + ", Reserved for maintenance";
+  std::vector<NodeId> out;
+  for (const Outage& outage : query.state.outages) out.push_back(outage.node);
+  std::ranges::sort(out);
+  return reason + (out.empty() ? ", May be reserved for other job" : ", UnavailableNodes:" + host_list(query.cluster, out));
+}
+
 std::string dependency_of(const JobRecord& job, const ClusterState& state) {
   const std::optional<Dependency> dependency = parse_dependency(job.dependency.str());
   if (!dependency || job.state != JobState::Pending || !job.reason.str().starts_with("Dependency")) return "(null)";
@@ -125,9 +138,24 @@ Seconds expected_end(const JobRecord& job, Seconds now) {
   return job.expected_start + job.time_limit;
 }
 
-Mebibytes least_memory(const JobRecord& job) {
-  return job.asked.memory_per == MemoryPer::Default ? job.tres.memory / std::max<std::int64_t>(1, job.tres.cpus) : job.asked.memory;
+std::pair<Mebibytes, MemoryPer> least_memory(const JobRecord& job, const Cluster& cluster) {
+  if (job.asked.memory_per == MemoryPer::Node || job.asked.memory_per == MemoryPer::Cpu) return {job.asked.memory, job.asked.memory_per};
+  const Partition* const partition = cluster.find_partition(job.partition);
+  if (job.asked.memory_per == MemoryPer::Default && partition != nullptr && partition->memory.default_per_cpu.value > 0)
+    return {partition->memory.default_per_cpu, MemoryPer::Cpu};
+  return {job.tres.memory / std::max<std::int64_t>(1, job.tres.nodes), MemoryPer::Node};
 }
+
+Tres requested_tres(const JobRecord& job, const Cluster& cluster) {
+  const ResourceRequest& asked = job.asked;
+  Tres wanted = job.tres;
+  const std::int64_t tasks = asked.tasks > 0 ? asked.tasks : wanted.nodes;
+  wanted.cpus = std::min(wanted.cpus, std::max({tasks * std::max(1, asked.cpus_per_task), wanted.nodes * asked.min_cpus_per_node, wanted.gpus * asked.cpus_per_gpu}));
+  if (const auto [memory, per] = least_memory(job, cluster); per == MemoryPer::Cpu) wanted.memory = memory * wanted.cpus;
+  return wanted;
+}
+
+Tres shown_tres(const JobRecord& job, const Cluster& cluster) { return job.started() ? job.tres : requested_tres(job, cluster); }
 
 int least_cpus_on_a_node(const JobRecord& job) {
   return std::max(job.asked.min_cpus_per_node, std::max(1, job.asked.cpus_per_task) * std::max(1, job.asked.tasks_per_node));

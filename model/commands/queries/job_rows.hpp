@@ -42,10 +42,16 @@ inline constexpr Seconds remembered_for{300};
 
 std::string_view short_state(JobState state);
 std::string reason_of(const JobRecord& job);
+/// With the words that the controller adds to it.
+std::string described_reason(const JobRecord& job, const Query& query);
 /// "afterok:13(unfulfilled)", or "(null)"
 std::string dependency_of(const JobRecord& job, const ClusterState& state);
 Seconds expected_end(const JobRecord& job, Seconds now);
-Mebibytes least_memory(const JobRecord& job);
+/// What it asked for, before that was rounded up to whole cores or nodes; and that, or what it holds once it has started.
+Tres requested_tres(const JobRecord& job, const Cluster& cluster);
+Tres shown_tres(const JobRecord& job, const Cluster& cluster);
+/// For each CPU or each node, with the site's default filled in.
+std::pair<Mebibytes, MemoryPer> least_memory(const JobRecord& job, const Cluster& cluster);
 int least_cpus_on_a_node(const JobRecord& job);
 /// "gres:gpu:a100:8", or nothing.
 std::string gpus_on_a_node(const JobRecord& job);

@@ -67,7 +67,7 @@ class AccountingLine {
 public:
   AccountingLine(const JobRow& row, const Query& query)
       : row_(row), job_(*row.job), query_(query),
-        own_{job_.name, job_.nodes, {job_.start, job_.end}, 0, job_.tres, job_.cpu_time, {}, job_.state, job_.exit_code} {}
+        own_{job_.name, job_.nodes, {job_.start, job_.end}, 0, shown_tres(job_, query.cluster), job_.cpu_time, {}, job_.state, job_.exit_code} {}
   AccountingLine(const JobRow& row, const Query& query, const StepRecord& step, const std::string& number)
       : row_(row), job_(*row.job), query_(query), own_(step), suffix_('.' + number) {}
 
@@ -122,10 +122,7 @@ private:
 
   std::string job_cell(std::string_view field) const {
     const ResourceRequest& asked = job_.asked;
-    // Slurm records what was asked for before it is rounded up to whole cores or nodes.
-    Tres wanted = job_.tres;
-    wanted.cpus = std::min(wanted.cpus, std::max<std::int64_t>(asked.tasks > 0 ? asked.tasks : wanted.nodes, 1) * std::max(1, asked.cpus_per_task));
-    if (asked.memory_per == MemoryPer::Cpu || (asked.memory_per == MemoryPer::Default && asked.exclusive == Exclusive::No)) wanted.memory = least_memory(job_) * wanted.cpus;
+    const Tres wanted = requested_tres(job_, query_.cluster);
     const Seconds waited = std::max(std::min({job_.start, job_.end, query_.state.now}) - job_.eligible, {});
     if (field == "Partition") return job_.partition.str();
     if (field == "User" || field == "Group") return job_.user.str();

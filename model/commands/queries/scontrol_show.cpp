@@ -38,13 +38,15 @@ std::string job_listing(const JobRow& row, const Query& query) {
   const JobRecord& job = *row.job;
   const ResourceRequest& asked = job.asked;
   const auto at = [&](Seconds moment) { return query.calendar.format(moment); };
+  const Tres tres = shown_tres(job, query.cluster);
+  const auto [memory, per] = least_memory(job, query.cluster);
   Listing line;
   const std::string throttle = job.array_throttle > 0 ? fmt::format(" ArrayTaskThrottle={}", job.array_throttle) : "";
   line("JobId={}{} JobName={}", job.id.number,
        job.id.is_array_task() ? fmt::format(" ArrayJobId={} ArrayTaskId={}{}", job.id.number, row.task_list(), throttle) : "", job.name.str());
   line("UserId={0}({1}) GroupId={0}({1}) MCS_label=N/A", job.user.str(), uid_of(job.user, query));
   line("Priority={:.0f} Nice={} Account={} QOS={}", job.priority, job.nice, or_null(job.account.str()), job.qos.str());
-  line("JobState={} Reason={} Dependency={}", to_string(job.state), reason_of(job), dependency_of(job, query.state));
+  line("JobState={} Reason={} Dependency={}", to_string(job.state), boost::replace_all_copy(described_reason(job, query), " ", "_"), dependency_of(job, query.state));
   line("Requeue={:d} Restarts={} BatchFlag={:d} Reboot=0 ExitCode={}:0", job.may_requeue, job.number - 1, job.is_batch, job.state == JobState::Failed ? job.exit_code : 0);
   line("RunTime={} TimeLimit={} TimeMin={}", format_slurm_duration(job.elapsed), format_slurm_duration(job.time_limit),
        job.time_min == Seconds{} ? "N/A" : format_slurm_duration(job.time_min));
@@ -58,11 +60,11 @@ std::string job_listing(const JobRow& row, const Query& query) {
   line("NodeList={}{}", job.nodes.str(), job.expected_nodes.empty() ? "" : " SchedNodeList=" + job.expected_nodes.str());
   if (job.started()) line("BatchHost={}", query.cluster.nodes[job.shares.front().first_node].name);
   line("NumNodes={}{} NumCPUs={} NumTasks={} CPUs/Task={} ReqB:S:C:T=0:0:*:*", job.tres.nodes,
-       !job.started() && asked.max_nodes > 0 ? fmt::format("-{}", asked.max_nodes) : "", job.tres.cpus,
+       !job.started() && asked.max_nodes > 0 ? fmt::format("-{}", asked.max_nodes) : "", tres.cpus,
        asked.tasks > 0 ? asked.tasks : job.tres.nodes, std::max(1, asked.cpus_per_task));
-  line("TRES={}", controller_tres(job.tres));
+  line("TRES={}", controller_tres(tres));
   line("Socks/Node=* NtasksPerN:B:S:C={}:0:*:* CoreSpec=*", asked.tasks_per_node);
-  line("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode=0", least_cpus_on_a_node(job), asked.memory_per == MemoryPer::Node ? "Node" : "CPU", slurm_memory(least_memory(job)));
+  line("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode=0", least_cpus_on_a_node(job), per == MemoryPer::Node ? "Node" : "CPU", slurm_memory(memory));
   line("Features={} DelayBoot=00:00:00", or_null(asked.constraint.str()));
   line("OverSubscribe={} Contiguous={:d} Licenses=(null) Network=(null)", asked.exclusive == Exclusive::No ? "OK" : asked.exclusive == Exclusive::User ? "USER" : "NO", asked.contiguous);
   line("Command={}", path_in_home(job, job.script));

@@ -44,12 +44,12 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'j': return job.name.str();
     case 'k': return or_null(job.comment.str());
     case 'l': return short_duration(job.time_limit);
-    case 'm': return slurm_memory(least_memory(job));
+    case 'm': return slurm_memory(least_memory(job, query.cluster).first);
     case 'n': return job.asked.required_nodes.str();
     case 'o': return path_in_home(job, job.script);
     case 'p': return fmt::format("{:.14f}", job.priority / 4'294'967'295.0);
     case 'q': return job.qos.str();
-    case 'r': return reason_of(job);
+    case 'r': return described_reason(job, query);
     case 's': return "";
     case 't': return std::string(short_state(job.state));
     case 'v': return or_null(job.reservation.str());
@@ -59,7 +59,7 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'A':
     case 'F': return number(job.id.number);
     case 'B': return job.shares.empty() ? "n/a" : query.cluster.nodes[job.shares.front().first_node].name;
-    case 'C': return number(job.tres.cpus);
+    case 'C': return number(shown_tres(job, query.cluster).cpus);
     case 'D': return number(job.tres.nodes);
     case 'E': return dependency_of(job, query.state);
     case 'G':
@@ -74,7 +74,7 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'O': return job.asked.contiguous ? "1" : "0";
     case 'P': return job.partition.str();
     case 'Q': return fmt::format("{:.0f}", job.priority);
-    case 'R': return job.state == JobState::Pending || reason_of(job) != "None" ? '(' + reason_of(job) + ')' : job.nodes.str();
+    case 'R': return job.state == JobState::Pending || reason_of(job) != "None" ? '(' + described_reason(job, query) + ')' : job.nodes.str();
     case 'S': return moment(shown_start(job));
     case 'T': return std::string(to_string(job.state));
     case 'V': return moment(job.submit);
@@ -128,7 +128,8 @@ bool is_on_any(const JobRecord& job, const std::vector<NodeId>& nodes) {
 
 std::string squeue(const Query& query) {
   const QueryOptions options("squeue", query.words, squeue_options);
-  const LetterFormat format("squeue", squeue_format(options), squeue_headers);
+  LetterFormat format("squeue", squeue_format(options), squeue_headers);
+  for (LetterFormat::Column& column : format.columns()) column.may_overflow = std::string_view("lLM").find(column.letter) != std::string_view::npos;
   if (!options.operands().empty() && (!options.has("jobs") || options.operands().size() > 1))
     throw CommandError("squeue: error: Unrecognized option: " + options.operands().back());
   const std::string list = options.operands().empty() ? options.value("jobs").value_or("") : options.operands().front();

@@ -68,12 +68,15 @@ LetterFormat::LetterFormat(std::string_view command, std::string_view format, st
 }
 
 std::string LetterFormat::header() const {
-  return line([&](char letter) { return std::string(header_for(letter, headers_).substr(1)); });
+  return line([&](char letter) { return std::string(header_for(letter, headers_).substr(1)); }, true);
 }
 
-std::string LetterFormat::line(const std::function<std::string(char)>& cell) const {
+std::string LetterFormat::line(const std::function<std::string(char)>& cell, bool is_header) const {
   std::string text;
-  for (const Column& column : columns_) append_cell(text += column.before, cell(column.letter), column.width, column.to_right);
+  for (const Column& column : columns_) {
+    const std::string value = cell(column.letter);
+    append_cell(text += column.before, value, column.may_overflow && !is_header ? std::max(column.width, value.size()) : column.width, column.to_right);
+  }
   return text + end_ + '\n';
 }
 

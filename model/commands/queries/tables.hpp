@@ -37,6 +37,7 @@ public:
     char letter = 0;
     std::size_t width = 0;  ///< 0 for what it takes.
     bool to_right = false;
+    bool may_overflow = false;  ///< Other values, and all headers, are cut to the width.
   };
 
   /// `headers` has a word for each letter, such as "iJOBID PPARTITION". Throws CommandError for any other letter.
@@ -44,7 +45,7 @@ public:
 
   std::vector<Column>& columns() { return columns_; }
   std::string header() const;
-  std::string line(const std::function<std::string(char letter)>& cell) const;
+  std::string line(const std::function<std::string(char letter)>& cell, bool is_header = false) const;
 
 private:
   std::vector<Column> columns_;

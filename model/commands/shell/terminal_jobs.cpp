@@ -161,7 +161,9 @@ int Terminal::submit_attached(const Words& words) {
   if (has_to_wait) reply_.printed.push_back({granted->start, fmt::format("{}: job {} has been allocated resources\n", command, id.number), true});
   if (!wants_shell) return follow(id, true);
 
-  if (command == "salloc") complain(fmt::format("salloc: Granted job allocation {}", id.number));
+  if (command == "salloc") {
+    complain(fmt::format("salloc: Granted job allocation {}\nsalloc: Waiting for resource configuration\nsalloc: Nodes {} are ready for job", id.number, granted->nodes.str()));
+  }
   const Place on_node{Place::Kind::Node, cluster_.nodes[granted->shares.front().first_node].name, command, id, true};
   open_place(command == "srun" ? on_node : Place{place().kind, place().host, command, id, true}, granted);
   if (command == "srun" || operands.empty() || is_one_of(std::filesystem::path(operands.front()).filename().string(), "bash sh zsh")) return 0;

@@ -6,25 +6,15 @@
 #include "model/commands/admin_command.hpp"
 #include "model/commands/sbatch.hpp"
 #include "model/workload/dependency.hpp"
+#include "tests/support/tables.hpp"
 #include "tests/support/test_files.hpp"
 
 using namespace twinrack;
 
 namespace {
 
-using Row = std::map<std::string, std::string>;
-
-std::vector<Row> read_table(const std::filesystem::path& file) {
-  const QStringList lines = QString::fromStdString(test::contents(file)).split('\n', Qt::SkipEmptyParts);
-  const QStringList header = lines.front().split('\t');
-  std::vector<Row> rows;
-  for (const QString& line : lines.mid(1)) {
-    const QStringList cells = line.split('\t');
-    Row& row = rows.emplace_back();
-    for (qsizetype i = 0; i < header.size(); ++i) row[header[i].toStdString()] = cells.value(i).toStdString();
-  }
-  return rows;
-}
+using test::read_table;
+using test::Row;
 
 /// n[1-4] in the default partition "cpu", and gpu1 in "gpu".
 Cluster small_cluster() {

@@ -8,6 +8,7 @@
 #include "model/base/slurm_time.hpp"
 #include "model/base/text.hpp"
 #include "tests/support/playing.hpp"
+#include "tests/support/tables.hpp"
 
 using namespace twinrack;
 using namespace twinrack::test;
@@ -15,24 +16,10 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Row = std::map<std::string, std::string>;
+using test::read_table;
+using test::Row;
 
 fs::path recordings() { return source_dir() / "tests/data/slurm"; }
-
-std::vector<Row> read_table(const fs::path& file) {
-  std::vector<Row> rows;
-  QStringList header;
-  for (const QString& line : QString::fromStdString(contents(file)).split('\n', Qt::SkipEmptyParts)) {
-    const QStringList cells = line.split('\t');
-    if (header.empty()) {
-      header = cells;
-      continue;
-    }
-    Row& row = rows.emplace_back();
-    for (int i = 0; i < header.size(); ++i) row[header[i].toStdString()] = cells.value(i).toStdString();
-  }
-  return rows;
-}
 
 std::string in_quotes(const std::string& text) {
   return "'" + QString::fromStdString(text).replace("'", "''").toStdString() + "'";
