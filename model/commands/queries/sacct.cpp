@@ -12,23 +12,47 @@
 namespace twinrack {
 namespace {
 
-constexpr auto sacct_options = std::to_array<OptionSpec>({{"account", 'A'}, {"allocations", 'X', Takes::Nothing}, {"allusers", 'a', Takes::Nothing},
-  {"brief", 'b', Takes::Nothing}, {"delimiter"}, {"duplicates", 'D', Takes::Nothing}, {"endtime", 'E'}, {"format", 'o'},
-  {"helpformat", 'e', Takes::Nothing}, {"jobs", 'j'}, {"name"}, {"noheader", 'n', Takes::Nothing}, {"parsable", 'p', Takes::Nothing},
-  {"parsable2", 'P', Takes::Nothing}, {"partition", 'r'}, {"qos", 'q'}, {"starttime", 'S'}, {"state", 's'}, {"user", 'u'}});
+constexpr auto sacct_options = std::to_array<OptionSpec>({{"account", 'A'},
+                                                          {"allocations", 'X', Takes::Nothing},
+                                                          {"allusers", 'a', Takes::Nothing},
+                                                          {"brief", 'b', Takes::Nothing},
+                                                          {"delimiter"},
+                                                          {"duplicates", 'D', Takes::Nothing},
+                                                          {"endtime", 'E'},
+                                                          {"format", 'o'},
+                                                          {"helpformat", 'e', Takes::Nothing},
+                                                          {"jobs", 'j'},
+                                                          {"name"},
+                                                          {"noheader", 'n', Takes::Nothing},
+                                                          {"parsable", 'p', Takes::Nothing},
+                                                          {"parsable2", 'P', Takes::Nothing},
+                                                          {"partition", 'r'},
+                                                          {"qos", 'q'},
+                                                          {"starttime", 'S'},
+                                                          {"state", 's'},
+                                                          {"user", 'u'}});
 
 /// Every field, with its width where that is not 10. One that AccountingLine does not fill is empty.
 constexpr std::string_view sacct_field_list =
-    "Account AdminComment:15 AllocCPUS AllocNodes AllocTRES AssocID:7 AveCPU AveCPUFreq AveDiskRead:14 AveDiskWrite:14 AvePages "
-    "AveRSS AveVMSize BlockID:16 Cluster Comment:14 Constraints:19 ConsumedEnergy:14 ConsumedEnergyRaw:17 Container:19 CPUTime "
-    "CPUTimeRAW DBIndex:-10 DerivedExitCode:15 Elapsed ElapsedRaw Eligible:19 End:19 ExitCode:8 Flags:19 GID:6 Group:9 JobID:-12 "
-    "JobIDRaw:-12 JobName Layout:9 MaxDiskRead:12 MaxDiskReadNode:15 MaxDiskReadTask:15 MaxDiskWrite:12 MaxDiskWriteNode:16 "
-    "MaxDiskWriteTask:16 MaxPages:8 MaxPagesNode:12 MaxPagesTask:14 MaxRSS MaxRSSNode MaxRSSTask MaxVMSize MaxVMSizeNode:14 "
-    "MaxVMSizeTask:14 McsLabel:12 MinCPU MinCPUNode MinCPUTask NCPUS NNodes:8 NodeList:15 NTasks:8 Partition Priority QOS QOSRAW:6 "
-    "Reason:22 ReqCPUFreq ReqCPUFreqGov:13 ReqCPUFreqMax:13 ReqCPUFreqMin:13 ReqCPUS:8 ReqMem ReqNodes:8 ReqTRES Reservation:20 "
-    "ReservationId:8 Reserved ResvCPU ResvCPURAW Start:19 State Submit:19 SubmitLine:20 Suspended SystemComment:15 SystemCPU "
+    "Account AdminComment:15 AllocCPUS AllocNodes AllocTRES AssocID:7 AveCPU AveCPUFreq AveDiskRead:14 AveDiskWrite:14 "
+    "AvePages "
+    "AveRSS AveVMSize BlockID:16 Cluster Comment:14 Constraints:19 ConsumedEnergy:14 ConsumedEnergyRaw:17 Container:19 "
+    "CPUTime "
+    "CPUTimeRAW DBIndex:-10 DerivedExitCode:15 Elapsed ElapsedRaw Eligible:19 End:19 ExitCode:8 Flags:19 GID:6 Group:9 "
+    "JobID:-12 "
+    "JobIDRaw:-12 JobName Layout:9 MaxDiskRead:12 MaxDiskReadNode:15 MaxDiskReadTask:15 MaxDiskWrite:12 "
+    "MaxDiskWriteNode:16 "
+    "MaxDiskWriteTask:16 MaxPages:8 MaxPagesNode:12 MaxPagesTask:14 MaxRSS MaxRSSNode MaxRSSTask MaxVMSize "
+    "MaxVMSizeNode:14 "
+    "MaxVMSizeTask:14 McsLabel:12 MinCPU MinCPUNode MinCPUTask NCPUS NNodes:8 NodeList:15 NTasks:8 Partition Priority "
+    "QOS QOSRAW:6 "
+    "Reason:22 ReqCPUFreq ReqCPUFreqGov:13 ReqCPUFreqMax:13 ReqCPUFreqMin:13 ReqCPUS:8 ReqMem ReqNodes:8 ReqTRES "
+    "Reservation:20 "
+    "ReservationId:8 Reserved ResvCPU ResvCPURAW Start:19 State Submit:19 SubmitLine:20 Suspended SystemComment:15 "
+    "SystemCPU "
     "Timelimit TimelimitRaw TotalCPU TRESUsageInAve:14 TRESUsageInMax:14 TRESUsageInMaxNode:18 TRESUsageInMaxTask:18 "
-    "TRESUsageInMin:14 TRESUsageInMinNode:18 TRESUsageInMinTask:18 TRESUsageInTot:14 TRESUsageOutAve:15 TRESUsageOutMax:15 "
+    "TRESUsageInMin:14 TRESUsageInMinNode:18 TRESUsageInMinTask:18 TRESUsageInTot:14 TRESUsageOutAve:15 "
+    "TRESUsageOutMax:15 "
     "TRESUsageOutMaxNode:19 TRESUsageOutMaxTask:19 TRESUsageOutMin:15 TRESUsageOutMinNode:19 TRESUsageOutMinTask:19 "
     "TRESUsageOutTot:15 UID:6 User:9 UserCPU WCKey WCKeyID WorkDir:20";
 
@@ -52,9 +76,15 @@ std::string cpu_time_text(Seconds time) {
 StepRecord batch_step_of(const JobRecord& job, const Cluster& cluster) {
   const Share& share = job.shares.front();
   const bool ended_itself = job.state <= JobState::Failed || job.state == JobState::OutOfMemory;
-  StepRecord batch{Symbol("batch"), Symbol(cluster.nodes[share.first_node].name), {job.start, job.end}, 1,
-                   {share.cpus, share.memory, std::popcount(share.gpus), 1}, job.cpu_time, job.peak_memory,
-                   ended_itself ? job.state : JobState::Cancelled, job.exit_code};
+  StepRecord batch{Symbol("batch"),
+                   Symbol(cluster.nodes[share.first_node].name),
+                   {job.start, job.end},
+                   1,
+                   {share.cpus, share.memory, std::popcount(share.gpus), 1},
+                   job.cpu_time,
+                   job.peak_memory,
+                   ended_itself ? job.state : JobState::Cancelled,
+                   job.exit_code};
   for (const StepRecord& step : job.steps) {
     batch.cpu_time = std::max(batch.cpu_time - step.cpu_time, {});
     if (step.peak_memory == job.peak_memory) batch.peak_memory = {};
@@ -66,20 +96,26 @@ StepRecord batch_step_of(const JobRecord& job, const Cluster& cluster) {
 class AccountingLine {
 public:
   AccountingLine(const JobRow& row, const Query& query)
-      : row_(row), job_(*row.job), query_(query),
-        own_{job_.name, job_.nodes, {job_.start, job_.end}, 0, shown_tres(job_, query.cluster), job_.cpu_time, {}, job_.state, job_.exit_code} {}
+      : row_(row),
+        job_(*row.job),
+        query_(query),
+        own_{job_.name, job_.nodes, {job_.start, job_.end}, 0, shown_tres(job_, query.cluster), job_.cpu_time,
+             {},        job_.state, job_.exit_code} {}
   AccountingLine(const JobRow& row, const Query& query, const StepRecord& step, const std::string& number)
       : row_(row), job_(*row.job), query_(query), own_(step), suffix_('.' + number) {}
 
   std::string cell(std::string_view field) const {
-    const Seconds elapsed{std::floor((is_step() && suffix_ != ".batch" ? std::min(own_.when.to, query_.state.now) - own_.when.from : job_.elapsed).value)};
+    const Seconds elapsed{std::floor(
+        (is_step() && suffix_ != ".batch" ? std::min(own_.when.to, query_.state.now) - own_.when.from : job_.elapsed)
+            .value)};
     const Seconds held = elapsed * static_cast<double>(own_.tres.cpus);
     const bool has_ended = own_.state > JobState::Suspended;
     if (field == "JobID") return row_.id() + suffix_;
     if (field == "JobIDRaw") return std::to_string(job_.id.number) + suffix_;
     if (field == "JobName") return own_.name.str();
     if (field == "Account") return job_.account.str();
-    if (field == "AllocCPUS" || field == "NCPUS" || (field == "ReqCPUS" && is_step())) return std::to_string(own_.tres.cpus);
+    if (field == "AllocCPUS" || field == "NCPUS" || (field == "ReqCPUS" && is_step()))
+      return std::to_string(own_.tres.cpus);
     if (field == "State") return state();
     if (field == "ExitCode") return exit_code();
     if (field == "Elapsed") return format_slurm_duration(elapsed);
@@ -97,10 +133,13 @@ public:
     if (field == "CPUTimeRAW") return fmt::format("{:.0f}", held.value);
     if (field == "TotalCPU" || field == "UserCPU") return cpu_time_text(has_ended ? own_.cpu_time : Seconds{});
     if (field == "SystemCPU") return "00:00:00";
-    if (field == "Suspended") return format_slurm_duration(job_.started() ? std::max(std::min(job_.end, query_.state.now) - job_.start - job_.elapsed, {}) : Seconds{});
+    if (field == "Suspended")
+      return format_slurm_duration(
+          job_.started() ? std::max(std::min(job_.end, query_.state.now) - job_.start - job_.elapsed, {}) : Seconds{});
     if (!is_step()) return job_cell(field);
     if (field == "NTasks") return std::to_string(own_.tasks);
-    if (has_ended && (field == "MaxRSS" || field == "AveRSS")) return own_.peak_memory.value == 0 ? "0" : fmt::format("{}K", own_.peak_memory.value * 1024 / own_.tasks);
+    if (has_ended && (field == "MaxRSS" || field == "AveRSS"))
+      return own_.peak_memory.value == 0 ? "0" : fmt::format("{}K", own_.peak_memory.value * 1024 / own_.tasks);
     return has_ended && field == "AveCPU" ? format_slurm_duration(own_.cpu_time / own_.tasks) : "";
   }
 
@@ -110,7 +149,8 @@ private:
 
   std::string state() const {
     // Who cancelled it is not recorded, so its owner is named.
-    if (own_.state == JobState::Cancelled && !is_step()) return fmt::format("CANCELLED by {}", uid_of(job_.user, query_));
+    if (own_.state == JobState::Cancelled && !is_step())
+      return fmt::format("CANCELLED by {}", uid_of(job_.user, query_));
     return std::string(to_string(own_.state));
   }
 
@@ -129,7 +169,8 @@ private:
     if (field == "UID" || field == "GID") return std::to_string(uid_of(job_.user, query_));
     if (field == "QOS") return job_.qos.str();
     if (field == "Timelimit") return format_slurm_duration(job_.time_limit);
-    if (field == "TimelimitRaw") return job_.time_limit == never ? "UNLIMITED" : fmt::format("{:.0f}", job_.time_limit / minute);
+    if (field == "TimelimitRaw")
+      return job_.time_limit == never ? "UNLIMITED" : fmt::format("{:.0f}", job_.time_limit / minute);
     if (field == "ReqCPUS") return std::to_string(wanted.cpus);
     if (field == "ReqMem") return slurm_memory(wanted.memory);
     if (field == "ReqTRES") return accounting_tres(wanted, true);
@@ -138,11 +179,11 @@ private:
     if (field == "Reserved") return format_slurm_duration(waited);
     if (field == "Reservation") return job_.reservation.str();
     if (field == "Constraints") return asked.constraint.str();
-    if (field == "Comment") return job_.comment.str();
     if (field == "SubmitLine") return job_.typed.str();
     if (field == "WorkDir") return "/home/" + job_.user.str();
     if (field == "DerivedExitCode") return "0:0";
-    if (field == "Flags" && job_.started()) return job_.started_by == StartedBy::Backfill ? "SchedBackfill" : "SchedMain";
+    if (field == "Flags" && job_.started())
+      return job_.started_by == StartedBy::Backfill ? "SchedBackfill" : "SchedMain";
     return "";
   }
 
@@ -157,11 +198,13 @@ Seconds sacct_moment(const QueryOptions& options, std::string_view name, Seconds
   const auto text = options.value(name);
   if (!text) return otherwise;
   const bool is_past = text->starts_with("now-");
-  std::optional<Seconds> moment = query.calendar.parse_slurm_moment(is_past ? "now+" + text->substr(4) : *text, query.state.now);
+  std::optional<Seconds> moment =
+      query.calendar.parse_slurm_moment(is_past ? "now+" + text->substr(4) : *text, query.state.now);
   if (const auto date = parse_iso_date(*text)) moment = Seconds{static_cast<double>(*date - query.calendar.epoch)};
   if (!moment) throw CommandError(fmt::format("Invalid time specification (pos=0): {}", *text));
   // sbatch takes a time of day for the next one; sacct takes it for today's.
-  const bool is_tomorrow = text->find(':') < 3 && query.calendar.format(*moment, "%F") != query.calendar.format(query.state.now, "%F");
+  const bool is_tomorrow =
+      text->find(':') < 3 && query.calendar.format(*moment, "%F") != query.calendar.format(query.state.now, "%F");
   return is_past ? query.state.now * 2 - *moment : is_tomorrow ? *moment - day : *moment;
 }
 
@@ -179,11 +222,14 @@ std::string sacct(const Query& query) {
   std::string text;
   if (options.has("helpformat")) {
     int count = 0;
-    for (const FieldFormat::Field& field : sacct_fields()) text += fmt::format("{:<20}{}", field.name, ++count % 4 == 0 ? "\n" : "");
+    for (const FieldFormat::Field& field : sacct_fields())
+      text += fmt::format("{:<20}{}", field.name, ++count % 4 == 0 ? "\n" : "");
     return text + '\n';
   }
-  if (!options.operands().empty()) throw CommandError("sacct: error: Unknown arguments:\nsacct: error:  " + options.operands().front());
-  const std::string usual = options.has("brief") ? "JobID,State,ExitCode" : "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
+  if (!options.operands().empty())
+    throw CommandError("sacct: error: Unknown arguments:\nsacct: error:  " + options.operands().front());
+  const std::string usual =
+      options.has("brief") ? "JobID,State,ExitCode" : "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
   const FieldFormat format("sacct", options.value("format").value_or(usual), sacct_fields(), options);
   const auto ids = options.has("jobs") ? job_ids_in("sacct", *options.value("jobs")) : std::vector<JobId>();
   const std::vector<JobState> states = job_states_in("sacct", options.value("state").value_or("all"));
@@ -193,12 +239,15 @@ std::string sacct(const Query& query) {
   const Seconds to = sacct_moment(options, "endtime", now, query);
   const bool everyone = !ids.empty() || options.has("allusers") || options.has("user") || query.user.str() == "root";
 
-  std::vector<JobRow> rows = job_rows(query.state, {.ended_since = from, .earlier_attempts = options.has("duplicates")});
+  std::vector<JobRow> rows =
+      job_rows(query.state, {.ended_since = from, .earlier_attempts = options.has("duplicates")});
   std::erase_if(rows, [&](const JobRow& row) {
-    return (ids.empty() ? std::min(row->eligible, row->start) > to : !row.is_among(ids)) || !(everyone || row->user == query.user) ||
-           !passes_filters(*row.job, options) || std::ranges::count(states, row->state) == 0;
+    return (ids.empty() ? std::min(row->eligible, row->start) > to : !row.is_among(ids)) ||
+           !(everyone || row->user == query.user) || !passes_filters(*row.job, options) ||
+           std::ranges::count(states, row->state) == 0;
   });
-  std::ranges::stable_sort(rows, {}, [](const JobRow& row) { return std::pair(row->submit.value, row->id.is_array_task()); });
+  std::ranges::stable_sort(rows, {},
+                           [](const JobRow& row) { return std::pair(row->submit.value, row->id.is_array_task()); });
   text = format.header();
   const auto add = [&](const AccountingLine& line) {
     text += format.line([&](std::size_t field) { return line.cell(sacct_fields()[field].name); });
@@ -206,8 +255,10 @@ std::string sacct(const Query& query) {
   const bool with_steps = !options.has("allocations");
   for (const JobRow& row : rows) {
     add({row, query});
-    if (with_steps && row->started() && row->is_batch) add({row, query, batch_step_of(*row.job, query.cluster), "batch"});
-    for (std::size_t step = 0; with_steps && step < row->steps.size(); ++step) add({row, query, row->steps[step], std::to_string(step)});
+    if (with_steps && row->started() && row->is_batch)
+      add({row, query, batch_step_of(*row.job, query.cluster), "batch"});
+    for (std::size_t step = 0; with_steps && step < row->steps.size(); ++step)
+      add({row, query, row->steps[step], std::to_string(step)});
   }
   return text;
 }
@@ -219,16 +270,22 @@ std::string seff(const Query& query) {
   if (job == nullptr || job->on_login_node() || job->state == JobState::Rejected) throw CommandError("Job not found.");
   std::string text = fmt::format("Job ID: {}\n", job->id.number);
   if (job->id.is_array_task()) text += fmt::format("Array Job ID: {}\n", to_string(job->id));
-  text += fmt::format("Cluster: {0}\nUser/Group: {1}/{1}\nState: {2}{3}\n", query.cluster.name, job->user.str(), to_string(job->state),
-                      job->is_over() ? fmt::format(" (exit code {})", job->state == JobState::Failed ? job->exit_code : 0) : "");
-  text += job->tres.cpus == 1 ? "Cores: 1\n" : fmt::format("Nodes: {}\nCores per node: {}\n", job->tres.nodes, job->tres.cpus / std::max<std::int64_t>(1, job->tres.nodes));
+  text += fmt::format(
+      "Cluster: {0}\nUser/Group: {1}/{1}\nState: {2}{3}\n", query.cluster.name, job->user.str(), to_string(job->state),
+      job->is_over() ? fmt::format(" (exit code {})", job->state == JobState::Failed ? job->exit_code : 0) : "");
+  text += job->tres.cpus == 1 ? "Cores: 1\n"
+                              : fmt::format("Nodes: {}\nCores per node: {}\n", job->tres.nodes,
+                                            job->tres.cpus / std::max<std::int64_t>(1, job->tres.nodes));
   if (job->state == JobState::Pending) return text + "Efficiency not available for jobs in the PENDING state.\n";
   const Seconds held = job->elapsed * static_cast<double>(job->tres.cpus);
   const auto percent = [](double part, double whole) { return whole > 0 ? 100 * part / whole : 0; };
-  text += fmt::format("CPU Utilized: {}\nCPU Efficiency: {:.2f}% of {} core-walltime\nJob Wall-clock time: {}\nMemory Utilized: {}\n"
-                      "Memory Efficiency: {:.2f}% of {}\n", format_slurm_duration(job->cpu_time), percent(job->cpu_time.value, held.value),
-                      format_slurm_duration(held), format_slurm_duration(job->elapsed), seff_memory(job->peak_memory),
-                      percent(static_cast<double>(job->peak_memory.value), static_cast<double>(job->tres.memory.value)), seff_memory(job->tres.memory));
+  text += fmt::format(
+      "CPU Utilized: {}\nCPU Efficiency: {:.2f}% of {} core-walltime\nJob Wall-clock time: {}\nMemory Utilized: {}\n"
+      "Memory Efficiency: {:.2f}% of {}\n",
+      format_slurm_duration(job->cpu_time), percent(job->cpu_time.value, held.value), format_slurm_duration(held),
+      format_slurm_duration(job->elapsed), seff_memory(job->peak_memory),
+      percent(static_cast<double>(job->peak_memory.value), static_cast<double>(job->tres.memory.value)),
+      seff_memory(job->tres.memory));
   return job->is_over() ? text : text + "WARNING: Efficiency statistics may be misleading for RUNNING jobs.\n";
 }
 

@@ -36,7 +36,9 @@ Observer::Observer(Playout& playout)
       controller_(playout.scheduler().controller()),
       printer_(controller_.cluster.nodes),
       is_seen_(controller_.jobs.size()),
-      attempts_seen_(controller_.jobs.size()) {}
+      attempts_seen_(controller_.jobs.size()) {
+  controller_.samples_every_start = true;
+}
 
 void Observer::describe(TwinAnswer& answer) {
   catch_up();

@@ -104,7 +104,8 @@ struct Controller {
   /// Whether the queue holds entries of jobs that have left it.
   bool queue_is_stale = false;
   Seconds priorities_calculated;
-  bool reordered = false;  ///< By a recalculation of priorities, since the policy last looked.
+  bool samples_every_start = false;  ///< Also the priority of a job that did not wait, which only a terminal shows.
+  bool reordered = false;            ///< By a recalculation of priorities, since the policy last looked.
   /// Whether anything happened since the policy last looked, and whether it was more than jobs coming and going.
   bool changed = false, disturbed = false;
   /// Starts and ends since the policy last looked, kept for the policies that maintain a plan.

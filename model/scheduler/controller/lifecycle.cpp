@@ -124,7 +124,7 @@ void start_job(Controller& controller, Entry entry, std::span<const Share> place
   attempt.share_count = static_cast<int>(placement.size());
   history.shares.insert(history.shares.end(), placement.begin(), placement.end());
   if (attempt.start == attempt.submit) attempt.reason = {};
-  if (attempt.start > attempt.eligible) record_priority(controller, entry);
+  if (attempt.start > attempt.eligible || controller.samples_every_start) record_priority(controller, entry);
 
   Running running{.job = entry.job,
                   .attempt = status.attempt,
