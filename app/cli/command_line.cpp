@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "app/cli/attach/attach_command.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/study/study_commands.hpp"
 #include "app/cli/terminal.hpp"
@@ -283,6 +284,40 @@ void add_lesson(CLI::App& app) {
   twinrack lesson mine.yaml --check    try a lesson that you have written)");
 }
 
+void add_attach(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "attach", "Follow a real Slurm cluster and forecast it; it only reads", attach_command);
+  const auto add = [&to = command](const char* name, auto& value, const char* text, const char* purpose) {
+    return to.add_option(name, value, purpose)->option_text(text)->check(refuse_empty)->allow_extra_args(false);
+  };
+  add("--ssh", options.ssh, "HOST", "Reach a login node with your own ssh");
+  command.add_flag("--once", options.once, "Look once, and do not follow");
+  CLI::Option* const out =
+      add("--out", options.out, "DIR", "Keep the snapshot, the forecasts and the log of commands here");
+  command.add_flag("--anonymise,--anonymize", options.anonymise, "Replace the names of people, accounts and jobs");
+  add("--interval", options.interval, "T", "Between looks; 60s by default");
+  add("--timeout", options.timeout, "T", "For each command; 30s by default");
+  add("--history", options.history, "T", "Learn from the jobs of this long; 7d by default");
+  add("--horizon", options.horizon, "T", "How far to look ahead; 7d by default");
+  add("--past", options.past, "T", "Put this much of the real past in the saved scene")->needs(out);
+  CLI::Option* const sbatch =
+      add("--sbatch", options.sbatch, "'OPTIONS'", "When would this job start, or a smaller one?");
+  add("--user", options.user, "NAME", "Whose job it is; by default yours")->needs(sbatch);
+  add("--runs", options.runs, "T", "How long it takes; by default as the user's jobs do")->needs(sbatch);
+  CLI::Option* const drain = add("--drain", options.drain, "NODES", "What would draining these cost?");
+  add("--for", options.duration, "T", "How long they stay drained; by default for good")->needs(drain);
+  add("--what-if", options.commands, "'COMMAND'", "The same for any scontrol or scancel, which is only simulated");
+  add("--at", options.at, "WHEN", "When, such as noon, 16:30 or 2h; by default now");
+  add("--set", options.settings, "KEY=VALUE", "The same for a change of the platform");
+  command.add_flag("--list-commands", options.list_commands, "Print every command that may be run, and run none");
+  add_json(command, options.json);
+  command.footer(R"(Examples:
+  twinrack attach                                      on a login node
+  twinrack attach --ssh login --once --out today       then `twinrack run today`
+  twinrack attach --sbatch '-N 8 --exclusive -t 4:00:00'
+  twinrack attach --drain 'n[1-4]' --at noon --for 3h)");
+}
+
 void add_gui(CLI::App& app) {
   CLI::App* const command = app.add_subcommand("gui", "Open a scene or a run in the window");
   // Every argument is the window's, --help included.
@@ -329,7 +364,7 @@ void run_command_line(int argc, const char* const* argv) {
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
   for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_studies, add_kernel,
-                         add_export, add_calibrate, add_shell, add_lesson, add_gui, add_worker})
+                         add_export, add_calibrate, add_shell, add_lesson, add_attach, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

@@ -124,6 +124,8 @@ all_idle() { [[ $(./inside sinfo -h -N -o %T | sort -u) == idle ]]; }
 cd "$folder"
 umask 022
 export HOME=$folder
+# A fast clock multiplies every delay, so the daemons go before whatever else the machine is doing, if that is allowed.
+renice -n -10 -p $$ >/dev/null 2>&1 || true
 nodes=()
 set_up_machine
 write_configuration

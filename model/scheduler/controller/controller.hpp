@@ -60,6 +60,7 @@ struct Controller {
   Policy policy;
   Seconds now;
   Seconds last_activity;  ///< When a job was last submitted, started or ended, or a command was given.
+  Seconds last_enqueued;  ///< When a job last became eligible.
 
   History history;
   std::set<std::string> notes;

@@ -83,7 +83,7 @@ bool has_array_slot(Controller& controller, JobIndex job) {
 void enqueue(Controller& controller, JobIndex job) {
   JobStatus& status = controller.status[job];
   Attempt& attempt = controller.attempt_of(job);
-  attempt.eligible = std::min(attempt.eligible, controller.now);
+  if (attempt.eligible == never) attempt.eligible = controller.last_enqueued = controller.now;
   const std::vector<Shape>& shapes = status.route->shapes;
   for (int choice = 0; choice < std::ssize(shapes); ++choice) {
     const std::optional<Entry> entry = entry_for(controller, job, choice);

@@ -83,7 +83,8 @@ public:
     // On an idle cluster, jobs that have not started by the time their age stops counting never will.
     const Seconds patience = controller_.cluster.slurm.priority.max_age + day;
     const bool all_suspended = controller_.running.size() == controller_.suspensions.size();
-    return all_suspended && next > controller_.last_activity + patience ? never : next;
+    return all_suspended && next > std::max(controller_.last_activity, controller_.last_enqueued) + patience ? never
+                                                                                                             : next;
   }
 
 private:

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/live/anonymise.hpp"
+#include "model/live/forecast/drift.hpp"
+#include "model/live/forecast/forecast.hpp"
+#include "model/live/reading/observer.hpp"
+#include "model/live/snapshot.hpp"
+
+namespace twinrack::live {
+
+/// All that one look at a cluster gives.
+struct Report {
+  Observation observation;
+  Habits habits;
+  SnapshotFiles files;  ///< With time 0 at the observation's moment,
+  Scene scene;          ///< and what they load as.
+  Forecast forecast;
+  Drift drift;
+
+  std::int64_t jobs_in(JobState state) const;
+};
+
+/// Follows one cluster.
+class Twin {
+public:
+  struct Options {
+    Seconds history = week;
+    Effort effort;
+    bool anonymise = false;
+  };
+
+  Twin(Ask ask, const Options& options, Ledger ledger = {})
+      : observer_(std::move(ask), options.history), options_(options), ledger_(std::move(ledger)) {}
+
+  /// Throws Unanswered or InputError, and can be called again afterwards.
+  Report look();
+  const Ledger& ledger() const { return ledger_; }
+
+private:
+  Observer observer_;
+  Options options_;
+  Ledger ledger_;
+  Anonymiser anonymiser_;
+};
+
+}  // namespace twinrack::live
