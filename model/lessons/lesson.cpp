@@ -157,7 +157,8 @@ void check_happenings(const Lesson& lesson) {
       // The message starts with the setting, which the teacher never wrote.
       const std::string_view message = error.what();
       for (const Happening& happening : step.meanwhile) {
-        if (const std::string option = fmt::format("--set {}: ", setting_of(happening, {}, 0)); message.starts_with(option))
+        if (const std::string option = fmt::format("--set {}: ", setting_of(happening, {}, 0));
+            message.starts_with(option))
           throw InputError(happening.entry.where, fmt::format("in `meanwhile`: {}", message.substr(option.size())));
       }
       throw InputError(step.where, fmt::format("in `meanwhile`: {}", message));

@@ -12,7 +12,8 @@ namespace {
 constexpr std::string_view own_words =
     "Besides the cluster's commands you can type `hint`, `solution`, `step` to see the step again, `retry` to turn the "
     "cluster back to its start, and `restart`.";
-constexpr std::string_view where_to_look = "`sacct -X -o JobID,State,AllocCPUS,Start,Elapsed` shows what your jobs did.";
+constexpr std::string_view where_to_look =
+    "`sacct -X -o JobID,State,AllocCPUS,Start,Elapsed` shows what your jobs did.";
 
 std::string paragraphs(std::initializer_list<std::string_view> all) {
   std::string text;
@@ -52,7 +53,7 @@ LessonPlayer::Turn LessonPlayer::enter(Shell& shell, std::string_view line) {
   if (auto said = continues_a_command ? std::nullopt : obey(shell, trimmed(line))) return {{}, std::move(*said)};
   Turn turn{shell.enter(line)};
   printed_ += turn.reply.text();
-  if (!shell.is_over()) turn.said = review(shell);
+  if (!shell.is_over()) turn.said = paragraphs({trimmed(line) == "help" ? own_words : "", review(shell)});
   return turn;
 }
 
@@ -163,7 +164,9 @@ std::string LessonPlayer::judge() {
     if (!is_right) {
       page_.phase = Phase::Correcting;
       page_.refuted.push_back(*page_.chosen);
-      return remark(paragraphs({fmt::format("The cluster disagrees with \"{}\". Look at what happened, and answer again.", choice), step().job_name.empty() ? "" : where_to_look}));
+      return remark(paragraphs(
+          {fmt::format("The cluster disagrees with \"{}\". Look at what happened, and answer again.", choice),
+           step().job_name.empty() ? "" : where_to_look}));
     }
     page_.remark = "Right: " + choice;
   }
@@ -223,9 +226,8 @@ std::string LessonPlayer::nudge(const Shell& shell, const Claim& unmet) const {
   const std::string state = figure("state");
   if (state == "REJECTED") return "Slurm refused that job. Its message says why.";
   if (is_one_of(state, "PENDING RUNNING SUSPENDED"))
-    return fmt::format("Job {} is {}. `sleep` lets some time pass, and `wait` all that it needs.", figure("id"), state);
-  return fmt::format("Job {} ended as {}, and is not what the step asks for. Try `hint`.", figure("id"),
-                     state);
+    return fmt::format("Job {} is {}. `wait` skips to its end, and `sleep 60` a minute.", figure("id"), state);
+  return fmt::format("Job {} ended as {}, and is not what the step asks for. Try `hint`.", figure("id"), state);
 }
 
 std::string LessonPlayer::hint(const Shell& shell) {
