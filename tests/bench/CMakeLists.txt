@@ -15,3 +15,7 @@ add_executable(kernel_bench EXCLUDE_FROM_ALL kernel_bench.cpp)
 target_compile_options(kernel_bench PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(kernel_bench PRIVATE twinrack_simgrid OpenMP::OpenMP_CXX PkgConfig::OpenBLAS)
 set_target_properties(kernel_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+add_executable(diagnosis_bench EXCLUDE_FROM_ALL diagnosis_bench.cpp)
+target_link_libraries(diagnosis_bench PRIVATE twinrack_test_support)
+set_target_properties(diagnosis_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
