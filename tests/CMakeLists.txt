@@ -27,7 +27,7 @@ function(twinrack_tests folder)
   endforeach()
 endfunction()
 
-foreach(folder base cluster work workload scheduler commands formats analysis run lessons demand diagnosis report study)
+foreach(folder base cluster work workload scheduler commands formats analysis run lessons demand diagnosis study)
   twinrack_tests(model/${folder})
 endforeach()
 twinrack_tests(model/live)

@@ -126,6 +126,25 @@ void add_validate(CLI::App& app) {
   command.footer("Example:\n  twinrack validate --platform slurm.conf --workload march.sacct");
 }
 
+void add_report(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "report", "Write a run, a comparison, a sweep or a plan as one HTML page", report_command);
+  add_scene_options(command, options.source, "RUN",
+                    "A run folder, a scene, or the folder of a comparison, sweep or plan");
+  command.add_option("--out", options.out, "The page")->option_text("FILE.html")->check(refuse_empty)->required();
+  command.add_flag("--anonymise,--anonymize", options.anonymise, "Replace the names of users, accounts and jobs");
+  command.add_option("--title", options.title, "In place of the scene's or the study's")->option_text("TEXT");
+  command.add_option("--price", options.price, "Of a kWh; by default the plan's, or an example")->option_text("N");
+  command.add_option("--currency", options.currency, "Of that price; EUR by default")->option_text("NAME");
+  command.add_option("--co2", options.co2, "Grams for a kWh; an example by default")->option_text("N");
+  command.add_option("--pue", options.pue, "The site's power over the nodes'; the plan's, or 1")->option_text("N");
+  add_json(command, options.json);
+  command.footer(R"(Examples:
+  twinrack report --platform slurm.conf --workload march.sacct --out march.html
+  twinrack compare today bigger --out change && twinrack report change --out change.html
+  twinrack report what-to-buy-results --anonymise --co2 380 --out committee.html)");
+}
+
 void add_diagnose(CLI::App& app) {
   const auto [command, options] =
       add_command(app, "diagnose", "Name the bottleneck, and say where the capacity went", diagnose_command);
@@ -363,8 +382,8 @@ void run_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "twinrack " TWINRACK_VERSION);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands")->require_subcommand(0, 1);
-  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_studies, add_kernel,
-                         add_export, add_calibrate, add_shell, add_lesson, add_attach, add_gui, add_worker})
+  for (const auto add : {add_run, add_inspect, add_explain, add_validate, add_diagnose, add_report, add_studies,
+                         add_kernel, add_export, add_calibrate, add_shell, add_lesson, add_attach, add_gui, add_worker})
     add(app);
   app.footer("Start with `twinrack run` or `twinrack gui`. `twinrack COMMAND --help` gives a command's options.");
 

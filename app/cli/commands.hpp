@@ -19,10 +19,9 @@ struct RunOptions {
 
 struct ReportOptions {
   SceneOptions source;  ///< Its `scene` may also be the folder of a comparison, a sweep or a plan.
-  std::string against;  ///< A second run or scene, to compare the first with.
   std::string out;
-  std::string price, co2;  ///< Of a kWh, as text so that their faults can be worded.
-  std::string currency;
+  std::string price, co2, pue;  ///< As text, so that their faults can be worded.
+  std::string currency, title;
   bool anonymise = false, json = false;
 };
 

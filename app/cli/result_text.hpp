@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/analysis/run_wording.hpp"
 #include "model/analysis/summary.hpp"
 #include "model/analysis/wording.hpp"
 #include "model/run/run.hpp"
@@ -19,11 +20,6 @@ using TableRow = std::vector<std::string>;
 std::string table(const std::vector<TableRow>& rows);
 
 std::string statistics_text(const Statistics& statistics);
-/// "NAME: 25 nodes, 2,944 CPUs, 16 GPUs, 14 TB of memory", without what there is none of.
-std::string capacity_text(Tres capacity, const std::string& name = "");
-std::string cluster_text(const Cluster& cluster);
-std::string dates_text(const Calendar& calendar, Interval dates);
-std::string period_text(const Run& run, Period period);
 
 /// What was run, and on what.
 std::string heading(const Run& run);

@@ -30,10 +30,13 @@ Outcome simulate_scene(Scene scene, const std::optional<std::string>& out) {
   return outcome;
 }
 
+bool changes_nothing(const SceneOptions& options) {
+  return options.platform.empty() && options.workload.empty() && options.columns.empty() && options.accounts.empty() &&
+         !options.policy && !options.seed && options.settings.empty();
+}
+
 Run open_or_simulate(const SceneOptions& options, const std::optional<std::string>& out) {
-  const bool changes_nothing = options.platform.empty() && options.workload.empty() && options.columns.empty() &&
-                               options.accounts.empty() && !options.policy && !options.seed && options.settings.empty();
-  if (changes_nothing && !out && !options.scene.empty() && is_run_folder(options.scene)) return open_run(options.scene);
+  if (changes_nothing(options) && !out && !options.scene.empty() && is_run_folder(options.scene)) return open_run(options.scene);
   start_loading_simgrid();
   return simulate_scene(load_scene(options), out).run;
 }

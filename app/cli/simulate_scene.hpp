@@ -18,6 +18,9 @@ struct Outcome {
 /// Simulates with progress and notes on standard error, and saves the run in `out` if that is given.
 Outcome simulate_scene(Scene scene, const std::optional<std::string>& out);
 
+/// Whether `options` only name a scene.
+bool changes_nothing(const SceneOptions& options);
+
 /// The saved run, if `options` name a run folder and change nothing, and no other is to be saved. Otherwise simulates.
 Run open_or_simulate(const SceneOptions& options, const std::optional<std::string>& out = {});
 

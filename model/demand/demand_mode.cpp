@@ -12,7 +12,7 @@ std::string demand_text(const DemandMode& mode) {
   if (mode.growth != 1) text = fmt::format("all jobs x{:g}", mode.growth);
   if (!mode.class_growth.empty()) text += (text.empty() ? "" : ", ") + mode.class_growth;
   if (!text.empty()) text += ", by resampling; ";
-  text += mode.users_wait ? "users wait for results before they submit more" : "users submit whatever the waits";
+  text += mode.users_wait ? "users wait for results before they submit more" : "users submit regardless of waits";
   if (mode.jobs_held_back > 0) {
     text += fmt::format(", which held back {} by {} on average", counted(mode.jobs_held_back, "job"),
                         format_duration(mode.time_held_back / static_cast<double>(mode.jobs_held_back)));

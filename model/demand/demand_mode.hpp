@@ -26,7 +26,7 @@ struct DemandMode {
   bool is_plain() const { return !is_resampled() && !users_wait && node_mtbf == never; }
 };
 
-/// "all jobs x1.3, by resampling; users submit whatever the waits"
+/// "all jobs x1.3, by resampling; users submit regardless of waits"
 std::string demand_text(const DemandMode& mode);
 
 }  // namespace twinrack

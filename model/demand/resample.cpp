@@ -32,9 +32,10 @@ double work_of(const Job& job) {
   const ResourceRequest& asked = job.resources;
   const double nodes = std::max(asked.min_nodes, 1);
   const double tasks = std::max<double>(asked.tasks, nodes * std::max(asked.tasks_per_node, 1));
-  const double width = asked.wants_gpus()
-                           ? std::max<double>({1.0 * asked.gpus, nodes * asked.gpus_per_node, tasks * asked.gpus_per_task})
-                           : std::max(tasks * std::max(asked.cpus_per_task, 1), nodes * asked.min_cpus_per_node);
+  const double width =
+      asked.wants_gpus()
+          ? std::max<double>({1.0 * asked.gpus, nodes * asked.gpus_per_node, tasks * asked.gpus_per_task})
+          : std::max(tasks * std::max(asked.cpus_per_task, 1), nodes * asked.min_cpus_per_node);
   return width * std::max(job.runtime.value, 1.0);
 }
 
@@ -50,7 +51,7 @@ public:
     for (int index = 0; index < std::ssize(jobs_); ++index) {
       const Job& job = jobs_[index];
       const bool stays = factors[index] == 1 || job.submit < period_.from || job.submit > period_.to ||
-                         job.recorded.already_running || job.on_login_node;
+                         job.recorded.already_running || job.seen.at != never || job.on_login_node;
       if (!stays) kinds[{job.partition.str(), job.resources.wants_gpus(), factors[index]}].push_back(index);
     }
     for (auto& [kind, members] : kinds) choose(members, std::get<double>(kind));
@@ -102,8 +103,9 @@ private:
       const Job& first = jobs_[members.front()];
       const auto belongs = [&](int index) {
         const Job& job = jobs_[index];
-        return grain == Grain::Week ? job.user == first.user && shift_.slot_of(job.submit) == shift_.slot_of(first.submit)
-                                    : grain == Grain::Burst && job.submit < first.submit + longest_burst;
+        return grain == Grain::Week
+                   ? job.user == first.user && shift_.slot_of(job.submit) == shift_.slot_of(first.submit)
+                   : grain == Grain::Burst && job.submit < first.submit + longest_burst;
       };
       const std::span<const int> part(members.begin(), std::find_if_not(members.begin() + 1, members.end(), belongs));
       members = members.subspan(part.size());

@@ -48,7 +48,8 @@ void WaitingUsers::link_users() {
   std::map<std::pair<std::string_view, std::int64_t>, std::vector<JobIndex>> users;
   for (JobIndex index = 0; index < std::ssize(jobs); ++index) {
     const Job& job = jobs[index];
-    if (job.user.empty() || job.recorded.already_running || job.on_login_node || on_time.contains(job.id.number)) {
+    if (job.user.empty() || job.recorded.already_running || job.seen.at != never || job.on_login_node ||
+        on_time.contains(job.id.number)) {
       links_[index].is_next = true;
       continue;
     }

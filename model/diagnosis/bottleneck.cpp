@@ -21,6 +21,7 @@ constexpr double much_lost = 0.25;     ///< Of held time, lost to other jobs.
 constexpr double saturated = 0.85;     ///< Of the file server's bandwidth...
 constexpr double some_lost = 0.05;     ///< ...and then this much lost is enough.
 constexpr double telling_wait = 0.02;  ///< Of the runtime.
+constexpr double close_second = 0.75;  ///< Of the leader's waiting.
 constexpr double worth_a_remark = 0.1;
 
 struct KindName {
@@ -34,7 +35,7 @@ constexpr auto kind_words = std::to_array<KindName>({{"none", "Nothing is a bott
                                                      {"network", "The network is the bottleneck."},
                                                      {"memory_bandwidth", "Memory bandwidth is the bottleneck."},
                                                      {"scratch", "The nodes' own disks are the bottleneck."},
-                                                     {"limits", "Limits are the bottleneck, not hardware."},
+                                                     {"limits", "Limits, not hardware, are the bottleneck."},
                                                      {"downtime", "Outages and reservations are the bottleneck."}});
 
 ClusterBottleneck named(Kind kind, std::string text) {
@@ -136,7 +137,10 @@ std::optional<ClusterBottleneck> scarce_resource(const Run& run, const Diagnosis
     const Suspect& next = suspects[&suspect == suspects.data() ? 1 : 0];
     if (share(next) >= worth_a_remark)
       text += fmt::format("; {} was {}{}", whole_percent(share(next)), next.words, place_of(run, waits, next.cause));
-    return named(suspect.kind, text + '.' + capacity_evidence(diagnosis.capacity, suspect.cause));
+    ClusterBottleneck found = named(suspect.kind, text + '.' + capacity_evidence(diagnosis.capacity, suspect.cause));
+    if (share(next) >= share(suspect) * close_second)
+      found.headline.insert(found.headline.size() - 1, ", by a narrow margin");
+    return found;
   }
   return std::nullopt;
 }

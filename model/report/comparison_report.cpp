@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "model/report/anonymise.hpp"
+#include "model/report/study_parts.hpp"
+
+namespace twinrack::report {
+namespace {
+
+using study::Figures;
+using study::GroupDifference;
+
+constexpr std::size_t most_groups_shown = 8;
+
+Section sides_section(const study::Variant& first, const study::Variant& second, const Options& options) {
+  const study::Difference& difference = *second.difference;
+  const bool has_change = difference.jobs > 0 || !difference.same_jobs;
+  RowChart chart{{.unit = Axis::Unit::Duration}, {}, true};
+  Table table{{"", "First", "Second", difference.same_jobs ? "Change, on the same jobs" : "Change"}};
+  const auto add_time = [&](const char* name, std::optional<study::Estimate> Figures::*figure,
+                            const std::optional<study::Estimate>& change) {
+    table.rows.push_back({{name, plain_time(first.figures.*figure), plain_time(second.figures.*figure), time_cell(change, true)}});
+    if (!(first.figures.*figure) || !(second.figures.*figure) || figure == &Figures::mean_turnaround) return;
+    // Each side's own interval says little of the change, since the two are paired.
+    const auto bar = [&](const char* side, const study::Variant& variant, Ink ink) {
+      return RowChart::Row{side, {{(variant.figures.*figure)->value}}, plain_time(variant.figures.*figure), ink};
+    };
+    chart.rows.insert(chart.rows.end(), {{name}, bar("First", first, Ink::Muted), bar("Second", second, Ink::Blue)});
+  };
+  add_time("Mean wait", &Figures::mean_wait, has_change ? std::optional(difference.change) : std::nullopt);
+  add_time("95% started within", &Figures::p95_wait, difference.p95_change);
+  add_time("Mean time to a result", &Figures::mean_turnaround, difference.turnaround_change);
+  table.rows.push_back({{"Jobs that did not run", count_text(first.figures.not_run), count_text(second.figures.not_run)}});
+  for (const auto& [name, share] : {std::pair{"CPUs allocated", &Figures::cpu_utilisation}, {"GPUs allocated", &Figures::gpu_utilisation}}) {
+    if (first.figures.*share || second.figures.*share)
+      table.rows.push_back({{name, share_cell(first.figures.*share), share_cell(second.figures.*share)}});
+  }
+  if (difference.long_run_change) {
+    table.note = "In other periods with jobs like these, the mean wait would change by " + time_cell(difference.long_run_change, true) + '.';
+  }
+
+  Section section{"Side by side"};
+  if (!options.anonymise) section.blocks.emplace_back(List{{"First: " + first.name, "Second: " + second.name}});
+  if (!chart.rows.empty()) section.blocks.emplace_back(Chart{"How long do jobs wait?", std::move(chart)});
+  section.blocks.emplace_back(std::move(table));
+  return section;
+}
+
+/// Of many, those that gain most and those that lose most.
+std::vector<GroupDifference> most_affected(std::vector<GroupDifference> groups) {
+  std::erase_if(groups, [](const GroupDifference& group) { return group.jobs == 0; });
+  if (groups.size() <= most_groups_shown) return groups;
+  std::ranges::stable_sort(groups, {}, [](const GroupDifference& group) { return group.change.value; });
+  groups.erase(groups.begin() + most_groups_shown / 2, groups.end() - most_groups_shown / 2);
+  return groups;
+}
+
+void add_groups(RowChart& chart, const study::Difference& difference, const std::string& by, const std::string& title) {
+  std::vector<GroupDifference> all = difference.groups;
+  std::erase_if(all, [&](const GroupDifference& group) { return group.by != by; });
+  const std::vector<GroupDifference> shown = most_affected(all);
+  if (all.size() < 2 || shown.empty()) return;
+  chart.rows.push_back({shown.size() < all.size() ? fmt::format("{}, {} of {}", title, shown.size(), all.size()) : title});
+  for (const GroupDifference& group : shown) {
+    const char* const word = group.verdict == study::Verdict::Better ? "gains" : group.verdict == study::Verdict::Worse ? "loses" : "unclear";
+    chart.rows.push_back({group.name.empty() ? "(none)" : owner_text(by, group.name), group.change,
+                          fmt::format("{}, {}", plain_time(group.change, true), word), ink_of(group.verdict)});
+  }
+}
+
+Section winners_section(const study::Difference& difference) {
+  Section section{"Who gains and who loses"};
+  Table counts{{"In the second", "Jobs"}, {}, 1, "Counts are means over the simulations."};
+  for (const auto& [what, count] : {std::pair{"Wait over a minute less", difference.gained},
+                                    {"Wait over a minute more", difference.lost},
+                                    {"No longer run", difference.dropped},
+                                    {"Run only now", difference.admitted},
+                                    {"Are killed only now", difference.cut_short},
+                                    {"Are no longer killed", difference.spared},
+                                    {"Starve only now", difference.starved},
+                                    {"No longer starve", difference.relieved}}) {
+    if (count > 0 || counts.rows.size() < 3) counts.rows.push_back({{what, count_text(count)}});
+  }
+  if (!difference.same_jobs) return {section.title, {Paragraph{"The two have different jobs, so they cannot be compared job by job."}}};
+
+  const Axis axis{"Change in mean wait", Axis::Unit::Duration};
+  RowChart kinds{axis, {{"All jobs", difference.change, plain_time(difference.change, true), ink_of(difference.verdict)}}};
+  for (const auto& [by, title] : {std::pair{"partition", "By partition"}, {"size", "By size"}, {"time_limit", "By time limit"}, {"gpu_use", "By GPU use"}})
+    add_groups(kinds, difference, by, title);
+  if (difference.jobs > 0) section.blocks.emplace_back(Chart{"Which jobs wait less, and which more?", std::move(kinds)});
+  RowChart owners{axis};
+  add_groups(owners, difference, "account", "By account");
+  add_groups(owners, difference, "user", "By user");
+  if (!owners.rows.empty()) section.blocks.emplace_back(Chart{"Whose jobs wait less, and whose more?", std::move(owners)});
+  section.blocks.emplace_back(std::move(counts));
+  return section;
+}
+
+}  // namespace
+
+Report report_of(const study::Comparison& comparison, const Options& options) {
+  study::Variant first = comparison.first;
+  study::Variant second = comparison.second;
+  const study::Difference& difference = *second.difference;
+  Report report = begin_study("comparison", comparison.heading, second.replicas);
+  report.figures = {{"Mean wait, first", plain_time(first.figures.mean_wait)},
+                    {"Mean wait, second", plain_time(second.figures.mean_wait)}};
+  if (const study::Estimate& change = difference.change; difference.jobs > 0 || !difference.same_jobs) {
+    report.figures.push_back({"Change", plain_time(change, true),
+                              change.low ? plain_time({{*change.low}}, true) + " to " + plain_time({{*change.high}}, true) : ""});
+  }
+  report.figures.push_back({"The second is", std::string(to_string(difference.verdict))});
+  report.sections = {sides_section(first, second, options), winners_section(difference)};
+
+  study::Heading heading = comparison.heading;
+  if (second.demand != first.demand) heading.demand = fmt::format("in the first, {}. In the second, {}", first.demand, second.demand);
+  for (const std::string& note : second.notes) heading.notes.push_back("in the second, " + note);
+  first.name = "First";
+  second.name = "Second";
+  end_study(report, heading, std::array<const study::Variant*, 2>{&first, &second}, options);
+  return report;
+}
+
+}  // namespace twinrack::report
