@@ -32,6 +32,9 @@ using Words = std::vector<std::string>;
 /// Where an unquoted "#" starts a comment: a shell only sees one at the start of a word.
 enum class Comments : std::uint8_t { AtWordStart, Anywhere };
 
+/// The inverse of splitting: in quotes, if a shell would make anything else of it.
+std::string shell_word(std::string_view word);
+
 /// Splits at spaces, with a shell's quotes and backslashes. Nothing is expanded, and "&", "|" and ";" are letters.
 Words split_words(std::string_view line, Comments comments = Comments::AtWordStart);
 

@@ -1,8 +1,8 @@
 #include <QTest>
 #include <algorithm>
 
-#include "app/gui/cluster_view.hpp"
-#include "app/gui/descriptions.hpp"
+#include "app/gui/cluster/cluster_view.hpp"
+#include "app/gui/core/descriptions.hpp"
 #include "tests/support/made_up_run.hpp"
 #include "tests/support/test_files.hpp"
 

@@ -14,9 +14,9 @@
 
 #include <boost/tokenizer.hpp>
 
-#include "app/gui/charts_view.hpp"
-#include "app/gui/cluster_view.hpp"
-#include "app/gui/main_window.hpp"
+#include "app/gui/charts/charts_view.hpp"
+#include "app/gui/cluster/cluster_view.hpp"
+#include "app/gui/window/main_window.hpp"
 #include "model/base/hostlist.hpp"
 #include "model/formats/text_file.hpp"
 #include "tests/support/twinrack_process.hpp"

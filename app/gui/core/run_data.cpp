@@ -1,0 +1,56 @@
+#include "app/gui/core/run_data.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "model/base/text.hpp"
+
+namespace twinrack::gui {
+namespace {
+
+std::vector<std::string> notes_on(const Run& run, const Summary& summary) {
+  std::vector<std::string> notes;
+  if (const auto rejected = summary.jobs_in(JobState::Rejected); rejected > 0) {
+    notes.push_back(fmt::format("Rejected: {} (most with: {})", counted(rejected, "job"),
+                                summary.rejection_reasons.front().reason.str()));
+  }
+  for (const LeftOut& jobs : run.left_out)
+    notes.push_back(fmt::format("Left out: {} ({})", counted(jobs.count, "job"), jobs.cause));
+  notes.insert(notes.end(), run.history.refused_commands.begin(), run.history.refused_commands.end());
+  notes.insert(notes.end(), run.notes.begin(), run.notes.end());
+  return notes;
+}
+
+Seconds pace_for(const Playback& playback) {
+  constexpr double submissions_per_second = 2.5;
+  constexpr double shortest_showing_seconds = 30;
+  double submissions = 0;
+  std::int64_t last_number = -1;
+  for (const Playback::Event& event : playback.submissions(playback.span())) {
+    // An array is one submission.
+    const std::int64_t number = playback.attempt(event.attempt).id.number;
+    if (std::exchange(last_number, number) != number) ++submissions;
+  }
+  const double showing = std::max(shortest_showing_seconds, submissions / submissions_per_second);
+  return (playback.span().to - playback.span().from) / showing;
+}
+
+}  // namespace
+
+RunData::RunData(Run played, const RunData* earlier)
+    : playback(std::move(played)),
+      use(playback),
+      summary(summarise(run())),
+      notes(notes_on(run(), summary)),
+      natural_pace(pace_for(playback)) {
+  const History& history = run().history;
+  for (const ColourBy by : {ColourBy::Account, ColourBy::User, ColourBy::Partition})
+    colourings.at(static_cast<std::size_t>(by)) = Owners(history, by, earlier != nullptr ? &earlier->owners(by) : nullptr);
+  colourings.back() = Owners(history, use);
+  const auto starts = playback.starts({never * -1});
+  has_backfill = !starts.empty() && starts.back().backfilled_so_far > 0;
+}
+
+}  // namespace twinrack::gui
