@@ -103,9 +103,13 @@ void apply_failures(const Field& failures, Scene& scene) {
     if (time && (*time < minute || *time > longest_scene)) field.fail_expecting("from a minute to 100 years");
     return time;
   };
-  scene.workload.demand.node_mtbf = *read(failures["mtbf"].required());
-  scene.workload.demand.node_repair = read(failures["repair"]).value_or(usual_repair);
-  add_node_failures(scene, failures["mtbf"].where());
+  DemandMode& mode = scene.workload.demand;
+  mode.node_mtbf = *read(failures["mtbf"].required());
+  mode.node_repair = read(failures["repair"]).value_or(usual_repair);
+  const Seconds until = scene.workload.jobs.empty() ? Seconds{} : scene.workload.jobs.back().submit;
+  if (until / (mode.node_mtbf + mode.node_repair) * static_cast<double>(scene.cluster.nodes.size()) > NodeFailures::most) {
+    failures["mtbf"].fail(fmt::format("nodes would fail over {} times; this is the MTBF of one node, such as 365d", fmt::group_digits(NodeFailures::most)));
+  }
 }
 
 }  // namespace

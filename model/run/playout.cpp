@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/base/text.hpp"
 #include "model/run/resumable_playout.hpp"
 #include "model/scheduler/controller/controller.hpp"
 
@@ -24,22 +25,24 @@ Playout::Playout(Scene scene, const Stage& stage, std::size_t spare_jobs)
     : scene_(with_spare_jobs(std::move(scene), spare_jobs)),
       stops_at_(stage.stops_at),
       arrivals_(scene_.workload),
+      failures_(scene_.workload.demand.node_mtbf == never ? std::nullopt : std::optional<NodeFailures>(scene_)),
       scheduler_(scene_.cluster, scene_.workload.jobs, scheduler_options(spare_jobs > 0, stage.exhaustive)),
       machine_(stage.start_machine(scene_.cluster, spare_jobs > 0 || !scene_.workload.programs.empty())),
       programs_(scene_, scheduler_.history(), machine_, stage.measure) {}
 
 Scheduler::Options Playout::scheduler_options(bool may_change, bool exhaustive) {
   Scheduler::Options options{.policy = scene_.policy, .calendar = scene_.workload.calendar,
-                             .has_actions = may_change || !scene_.actions.empty(), .exhaustive = exhaustive,
+                             .has_actions = may_change || !scene_.actions.empty() || failures_, .exhaustive = exhaustive,
                              .known_user = terminal_user(scene_)};
   if (scene_.workload.demand.users_wait) options.on_end = [this](JobIndex job, Seconds now) { arrivals_.ended(job, now); };
   return options;
 }
 
 bool Playout::play_next(Seconds until) {
-  const Seconds next = std::min({programs_.next_timer(), scheduler_.next_wakeup(), arrivals_.next(),
+  Seconds next = std::min({programs_.next_timer(), scheduler_.next_wakeup(), arrivals_.next(),
                                  applied_ < scene_.actions.size() ? scene_.actions[applied_].at : never,
                                  typed_ < scene_.typed_lines.size() ? scene_.typed_lines[typed_].at : never});
+  if (failures_) next = std::min(next, next_failure_or_repair(next != never || programs_.on_machine() || until != never));
   if (next == never && !programs_.on_machine()) {
     if (until != never) now_ = until;
     return false;
@@ -57,6 +60,12 @@ bool Playout::play_next(Seconds until) {
   return true;
 }
 
+/// Failures keep no run going, and repairs only one with jobs in its queue.
+Seconds Playout::next_failure_or_repair(bool goes_on) {
+  if (!goes_on && scheduler_.controller().queue.empty()) return never;
+  return std::max(now_, std::min(failures_->next_repair(), goes_on ? failures_->next_failure() : never));
+}
+
 void Playout::play_moment(Seconds now) {
   const std::vector<TimedAction>& actions = scene_.actions;
   scheduler_.advance_to(now);
@@ -71,11 +80,20 @@ void Playout::play_moment(Seconds now) {
     for (const Decision decision : scheduler_.decide_starts()) programs_.carry_out(decision, now);
   }
   while (const auto ended = programs_.take_ended(now)) scheduler_.finished(ended->job, ended->state);
-  // At one moment, a job can use a reservation made then, and a command can name a job submitted then.
-  while (is_due() && !std::holds_alternative<ChangeJobs>(actions[applied_].action))
+  while (failures_) {
+    const std::optional<TimedAction> due = failures_->take(now, scheduler_.controller().availability.up());
+    if (!due) break;
+    scheduler_.apply(*due);
+  }
+  const auto apply_next = [&] {
+    const auto* const nodes = std::get_if<ChangeNodes>(&actions[applied_].action);
+    if (failures_ && nodes != nullptr) failures_->leave_to_admin(*nodes);
     scheduler_.apply(actions[applied_++]);
+  };
+  // At one moment, a job can use a reservation made then, and a command can name a job submitted then.
+  while (is_due() && !std::holds_alternative<ChangeJobs>(actions[applied_].action)) apply_next();
   while (has_arrived()) scheduler_.submit(arrivals_.take(now));
-  while (is_due()) scheduler_.apply(actions[applied_++]);
+  while (is_due()) apply_next();
 
   for (const Decision decision : scheduler_.decide()) programs_.carry_out(decision, now);
   while (typed_ < scene_.typed_lines.size() && scene_.typed_lines[typed_].at <= now)
@@ -90,7 +108,7 @@ bool Playout::adopt(Scene scene) {
   };
   Controller& controller = scheduler_.controller();
   const Directory directory(scene_.cluster, offered, terminal_user(scene_));
-  if (scene_.workload.demand.users_wait || offered.size() > jobs.size() || past(offered, &Job::submit) != submitted() ||
+  if (scene_.workload.demand.users_wait || failures_ || offered.size() > jobs.size() || past(offered, &Job::submit) != submitted() ||
       past(scene.actions, &TimedAction::at) != applied_ || past(scene.typed_lines, &TypedLine::at) != typed_ ||
       directory.associations().size() != controller.directory.associations().size() ||
       directory.qos().size() != controller.directory.qos().size() ||
@@ -110,6 +128,8 @@ bool Playout::adopt(Scene scene) {
 Run Playout::finish() && {
   for (std::string& note : scheduler_.notes()) scene_.notes.push_back(std::move(note));
   for (std::string& note : programs_.notes()) scene_.notes.push_back(std::move(note));
+  if (failures_ && failures_->gave_up())
+    scene_.notes.push_back("nodes stopped failing after " + counted(NodeFailures::most, "failure") + "; some job is too long for their MTBF");
   const Seconds end = scheduler_.last_activity();
   return {.title = std::move(scene_.title),
           .policy = scene_.policy,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "model/demand/failures.hpp"
 #include "model/run/arrivals.hpp"
 #include "model/run/playout.hpp"
 #include "model/scheduler/scheduler.hpp"
@@ -30,11 +31,13 @@ public:
 
 private:
   Scheduler::Options scheduler_options(bool may_change, bool exhaustive);
+  Seconds next_failure_or_repair(bool goes_on);
   void play_moment(Seconds now);
 
   Scene scene_;
   std::function<bool(Seconds)> stops_at_;
   Arrivals arrivals_;
+  std::optional<NodeFailures> failures_;
   Scheduler scheduler_;
   SimulatedMachine& machine_;
   Programs programs_;

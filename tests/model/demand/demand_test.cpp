@@ -36,12 +36,11 @@ std::set<std::pair<JobId, double>> identities(const std::vector<Job>& jobs) {
   return all;
 }
 
-std::vector<std::pair<std::string, double>> failures_of(const Scene& scene) {
+std::vector<std::pair<std::string, double>> failures_of(Scene scene) {
+  const Run run = play(std::move(scene));
   std::vector<std::pair<std::string, double>> all;
-  for (const TimedAction& timed : scene.actions) {
-    const auto& change = std::get<ChangeNodes>(timed.action);
-    if (change.health == NodeHealth::Down) all.emplace_back(scene.cluster.nodes[change.nodes[0]].name, timed.at.value);
-  }
+  all.reserve(run.history.outages.size());
+  for (const Outage& outage : run.history.outages) all.emplace_back(run.cluster.nodes[outage.node].name, outage.when.from.value);
   std::ranges::sort(all);
   return all;
 }
@@ -178,11 +177,21 @@ jobs: [{at: 400d, runs: 1s}])";
   void a_failure_requeues_jobs_and_leaves_an_admins_outage_alone() {
     const Run run = play(scene_of(R"(platform: {nodes: {n: {count: 2, cores: 1, memory: 1GB}}}
 failures: {mtbf: 1h, repair: 10min}
-jobs: [{name: long, runs: 1d}]
+jobs: [{name: long, runs: 3h, sbatch: --array 1-20}]
 events: [{at: 0s, do: "scontrol update NodeName=n2 State=DRAIN Reason=disk"}])"));
-    QCOMPARE(attempt_named(run, "long").state, JobState::NodeFail);
-    QCOMPARE(run.history.attempts.back().state, JobState::Completed);
+    // One try in e^3 = 20 lasts, so failures must go on long after the jobs would have ended without them.
+    QVERIFY(std::ranges::count(run.history.attempts, JobState::NodeFail, &Attempt::state) > 150);
+    QCOMPARE(std::ranges::count(run.history.attempts, JobState::Completed, &Attempt::state), 20);
+    QCOMPARE(run.end, std::ranges::max(run.history.attempts, {}, &Attempt::end).end);
     QCOMPARE(std::ranges::count(run.history.outages, 1, &Outage::node), 1);
+  }
+
+  void failures_do_not_keep_a_stuck_run_going() {
+    const Run run = play(scene_of(R"(platform: {nodes: {n: {count: 50, cores: 1, memory: 1GB}}, qos: {normal: {MaxTRESPerUser: cpu=2}}}
+failures: {mtbf: 1d}
+jobs: [{runs: 10h}, {name: stuck, sbatch: -n 3, runs: 1h}])"));
+    QCOMPARE(attempt_named(run, "stuck").state, JobState::Pending);
+    QVERIFY(run.end < week);
   }
 
   void bad_settings_are_named() {
