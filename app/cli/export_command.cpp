@@ -1,28 +1,14 @@
-#include <algorithm>
-#include <cctype>
-
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/result_text.hpp"
 #include "app/cli/terminal.hpp"
+#include "model/commands/command_line.hpp"
 #include "model/formats/results_json.hpp"
 #include "model/formats/simgrid_folder.hpp"
 
 namespace twinrack::cli {
-namespace {
-
-std::string shell_word(const std::string& text) {
-  const bool is_plain = std::ranges::all_of(text, [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("/._-+").find(static_cast<char>(c)) != std::string_view::npos;
-  });
-  return is_plain ? text : fmt::format("'{}'", boost::replace_all_copy(text, "'", "'\\''"));
-}
-
-}  // namespace
-
 void export_command(const ExportOptions& options) {
   const Cluster cluster = chosen_platform(options.platform);
   const std::filesystem::path folder = options.out;

@@ -11,6 +11,7 @@
 #include "app/gui/window/launch_options.hpp"
 #include "app/gui/window/main_window.hpp"
 #include "model/analysis/explanation.hpp"
+#include "model/base/text.hpp"
 
 namespace twinrack::gui {
 namespace {
@@ -57,6 +58,17 @@ void pause_at(ViewState& state, const std::string& text) {
   if (state.now() == moment) return;
   fmt::print(stderr, "note: {} is outside the run, so its {} is shown: {}\n", text,
              moment < state.now() ? "start" : "end", calendar.format(state.now()));
+}
+
+/// A plain number shows in the form's field of that key, if it has one.
+std::vector<Supposition> suppositions_of(const std::vector<std::string>& settings) {
+  std::vector<Supposition> what_if;
+  for (const std::string& setting : settings) {
+    const std::string key = setting.substr(0, setting.find('='));
+    const std::string value = setting.substr(std::min(setting.size(), key.size() + 1));
+    what_if.push_back({to_number<double>(value) ? key : "", value, setting, {setting}});
+  }
+  return what_if;
 }
 
 /// Once the first run, with any what-if, is there.
@@ -116,10 +128,8 @@ void present(MainWindow& window, const LaunchOptions& options) {
           session.state().seek_start();
         }
         if (options.what_if.empty()) return present_once();
-        std::vector<Supposition> what_if;
-        for (const std::string& setting : options.what_if) what_if.push_back({.label = setting, .settings = {setting}});
         QObject::connect(&session, &Session::recomputed, window.get(), present_once, once_later);
-        session.suppose("What if", what_if);
+        session.suppose("What if", suppositions_of(options.what_if));
       },
       once_later);
   window->show();

@@ -19,3 +19,10 @@ set_target_properties(kernel_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 add_executable(diagnosis_bench EXCLUDE_FROM_ALL diagnosis_bench.cpp)
 target_link_libraries(diagnosis_bench PRIVATE twinrack_test_support)
 set_target_properties(diagnosis_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+if(TWINRACK_GUI)
+  add_executable(window_bench EXCLUDE_FROM_ALL window_bench.cpp)
+  add_dependencies(window_bench twinrack twinrack-gui)
+  target_link_libraries(window_bench PRIVATE twinrack_test_support twinrack_window)
+  set_target_properties(window_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+endif()

@@ -19,8 +19,9 @@ double round_step(double value) {
 }
 
 Seconds round_time_step(Seconds least) {
-  constexpr std::array steps{Seconds{1},  Seconds{5}, Seconds{15}, Seconds{30}, minute,   minute * 2, minute * 5, minute * 15,
-                             minute * 30, hour,       hour * 2,    hour * 3,    hour * 6, hour * 12,  day,        day * 2};
+  constexpr std::array steps{Seconds{1}, Seconds{5},  Seconds{15}, Seconds{30}, minute,   minute * 2,
+                             minute * 5, minute * 15, minute * 30, hour,        hour * 2, hour * 3,
+                             hour * 6,   hour * 12,   day,         day * 2,     day * 3};
   const auto* const listed = std::ranges::find_if(steps, [&](Seconds step) { return step >= least; });
   return listed != steps.end() ? *listed : week * std::ceil(least / week);
 }
@@ -42,7 +43,9 @@ double Axis::part(double value) const {
   return logarithmic ? std::log(value / from) / std::log(to / from) : (value - from) / (to - from);
 }
 
-double Axis::value(double part) const { return logarithmic ? from * std::pow(to / from, part) : std::lerp(from, to, part); }
+double Axis::value(double part) const {
+  return logarithmic ? from * std::pow(to / from, part) : std::lerp(from, to, part);
+}
 
 Axis value_axis(double top, std::function<std::string(double)> text, int parts) {
   if (!(top > 0)) top = 1;
@@ -50,7 +53,8 @@ Axis value_axis(double top, std::function<std::string(double)> text, int parts) 
 }
 
 Axis duration_axis(Seconds top, int parts) {
-  Axis axis = stepped_axis(top.value, round_time_step(top / parts).value, [](double seconds) { return format_duration({seconds}); });
+  Axis axis = stepped_axis(top.value, round_time_step(top / parts).value,
+                           [](double seconds) { return format_duration({seconds}); });
   axis.column = "seconds";
   return axis;
 }
@@ -59,7 +63,8 @@ Axis logarithmic_axis(double least, double most, std::function<std::string(doubl
   const int first = static_cast<int>(std::floor(std::log10(least)));
   const int last = std::max(first + 1, static_cast<int>(std::ceil(std::log10(most))));
   Axis axis{.from = std::pow(10, first), .to = std::pow(10, last), .text = std::move(text), .logarithmic = true};
-  for (int power = first; power <= last; ++power) axis.ticks.push_back({std::pow(10, power), axis.text(std::pow(10, power))});
+  for (int power = first; power <= last; ++power)
+    axis.ticks.push_back({std::pow(10, power), axis.text(std::pow(10, power))});
   return axis;
 }
 
@@ -72,9 +77,14 @@ Axis category_axis(const std::vector<std::string>& names) {
 
 Axis time_axis(const Calendar& calendar, Interval range, double most_ticks) {
   const Seconds step = round_time_step((range.to - range.from) / std::max(1.0, most_ticks));
-  const char* const pattern = step < minute ? "%T" : step < day ? "%a %H:%M" : step < week ? "%a %d %b" : "%d %b %Y";
-  Axis axis{.from = range.from.value, .to = range.to.value, .column = "time_s",
-            .text = [calendar](double moment) { return calendar.format({moment}, "%F %T"); }};
+  const char* const pattern = step < minute     ? "%T"
+                              : step < day      ? "%a %H:%M"
+                              : step < week     ? "%a %d"
+                              : step < week * 4 ? "%d %b"
+                                                : "%d %b %y";
+  Axis axis{.from = range.from.value, .to = range.to.value, .column = "time_s", .text = [calendar](double moment) {
+              return calendar.format({moment}, "%F %T");
+            }};
   const Seconds epoch{static_cast<double>(calendar.epoch)};
   const Seconds first = step * std::ceil((epoch + range.from) / step) - epoch;
   for (int i = 0; first + step * i <= range.to; ++i)

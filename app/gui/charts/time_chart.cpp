@@ -26,8 +26,8 @@ void paint_time_marks(Canvas& canvas, const ViewState& state, const QRectF& plot
     shade.setAlphaF(0.3F);
     canvas.fillRect(from(*present), QBrush(shade, Qt::FDiagPattern));
     mark(*present, 2, theme.reserved);
-    canvas.label_if_it_fits(QRectF(from(*present)).adjusted(0.4 * canvas.em, 0, 0, 1.4 * canvas.em - plot.height()), "forecast",
-                            TextStyle::SmallStrong, theme.reserved);
+    canvas.label_if_it_fits(QRectF(from(*present)).adjusted(0.4 * canvas.em, 0, 0, 1.4 * canvas.em - plot.height()),
+                            "forecast", TextStyle::SmallStrong, theme.reserved);
   }
   mark(state.now(), 2, theme.accent);
   if (state.hovered()) mark(*state.hovered(), 1, theme.text);
@@ -47,7 +47,8 @@ void TimeChart::renew() {
   constexpr int pixels_per_point = 3;
   Chart made = make_({state_, std::max(2, width() / pixels_per_point)});
   is_over_time_ = made.x.ticks.empty();
-  if (is_over_time_) made.x = time_axis(state_.run()->run().calendar, state_.range(), width() / (7.0 * state_.theme().em) - 0.7);
+  if (is_over_time_)
+    made.x = time_axis(state_.run()->run().calendar, state_.range(), width() / (6.0 * state_.theme().em) - 0.7);
   set_chart(std::move(made));
 }
 
@@ -55,7 +56,8 @@ std::vector<std::string> TimeChart::legend() {
   std::vector<std::string> entries;
   for (const Series& series : chart().series) {
     if (series.value_at)
-      entries.push_back(series.name + ' ' + chart().y.text(series.value_at(state_.hovered().value_or(state_.now()).value)));
+      entries.push_back(series.name + ' ' +
+                        chart().y.text(series.value_at(state_.hovered().value_or(state_.now()).value)));
   }
   return entries;
 }
@@ -66,7 +68,8 @@ void TimeChart::paint_over(Canvas& canvas, const ChartFrame& frame) {
   frame.paint_values(canvas, state_.hovered().value_or(state_.now()).value);
   if (!pointer() || !state_.hovered()) return;
   const std::string when = clock_text(state_.run()->run(), *state_.hovered());
-  QRectF tag(0, frame.plot().bottom() + 0.25 * canvas.em, canvas.width_of(when, TextStyle::SmallStrong) + canvas.em, 1.3 * canvas.em);
+  QRectF tag(0, frame.plot().bottom() + 0.25 * canvas.em, canvas.width_of(when, TextStyle::SmallStrong) + canvas.em,
+             1.3 * canvas.em);
   tag.moveLeft(std::min(pointer()->x() - tag.width() / 2, width() - tag.width() - 2));
   canvas.rounded(tag, 0.3 * canvas.em, canvas.theme.text);
   canvas.label(tag, when, TextStyle::SmallStrong, canvas.theme.card, Qt::AlignHCenter);

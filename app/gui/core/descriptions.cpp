@@ -25,7 +25,8 @@ std::string waiting_text(const Playback& playback, AttemptId id, Seconds now) {
 std::string running_text(const Playback& playback, AttemptId id, Seconds now) {
   const Attempt& job = playback.attempt(id);
   const bool suspended = playback.is_suspended(id, now);
-  return fmt::format("{} on {}\nStarted {}{}{}", suspended ? "SUSPENDED" : "RUNNING", job.started_by == StartedBy::Login ? "the login node" : nodes_text(playback.run(), job),
+  return fmt::format("{} on {}\nStarted {}{}{}", suspended ? "SUSPENDED" : "RUNNING",
+                     job.started_by == StartedBy::Login ? "the login node" : nodes_text(playback.run(), job),
                      clock_text(playback.run(), job.start), job.started_by == StartedBy::Backfill ? " by backfill" : "",
                      job.start > job.submit ? ", after waiting " + format_duration(job.start - job.submit) : "");
 }
@@ -34,7 +35,8 @@ std::string use_text(const RunData& data, AttemptId id, Seconds now) {
   const Stint* const stint = data.playback.stint_at(id, now);
   if (stint == nullptr || !data.use.is_known(id)) return "";
   const ActualUse::Use use = data.use.at(id, now);
-  std::string text = fmt::format("\nBusy with {}, on {:.0f}% of its cores", to_string(stint->activity), 100 * use.cores);
+  std::string text =
+      fmt::format("\nBusy with {}, on {:.0f}% of its cores", to_string(stint->activity), 100 * use.cores);
   if (data.playback.attempt(id).tres.gpus > 0) text += fmt::format(" and {:.0f}% of its GPUs", 100 * use.gpus);
   return stint->bytes > 0 ? text + ", at " + format_amount(rate_of(*stint).value, "B/s") : text;
 }
@@ -76,8 +78,8 @@ std::string size_text(const Attempt& job) {
 }
 
 std::string hardware_text(const Cluster& cluster, const NodeGroup& group) {
-  std::string text = counted(group.cores, "core");
-  if (group.gpu_count() > 0) text += ", " + counted(group.gpu_count(), "GPU");
+  std::string text =
+      (group.gpu_count() > 0 ? counted(group.gpu_count(), "GPU") + ", " : "") + counted(group.cores, "core");
   if (cluster.slurm.memory_is_consumable) text += ", " + format_memory(group.memory);
   return text;
 }

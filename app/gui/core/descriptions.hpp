@@ -16,7 +16,7 @@ std::string grouped(long long count);
 
 /// "4 GPUs" or "128 CPUs".
 std::string size_text(const Attempt& job);
-/// "64 cores, 512 GB, 8 GPUs".
+/// "8 GPUs, 64 cores, 512 GB".
 std::string hardware_text(const Cluster& cluster, const NodeGroup& group);
 
 /// How the job stands at that moment.

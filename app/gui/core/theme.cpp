@@ -109,6 +109,12 @@ QString Theme::style_sheet() const {
     QLabel[changed="true"] { color: @accent; font-weight: bold; }
     QHeaderView::section { background: @card; color: @muted; border: none; border-bottom: 1px solid @line;
                            padding: @third @half; font-size: @small; font-weight: bold; }
+    QScrollBar { background: @card; border: none; padding: 2px; }
+    QScrollBar:vertical { width: @em; }
+    QScrollBar:horizontal { height: @em; }
+    QScrollBar::handle { background: @wire; border-radius: @third; min-height: @large; min-width: @third; }
+    QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+    QScrollBar::add-page, QScrollBar::sub-page { background: none; }
     QSplitter::handle { background: @line; }
     #side QScrollArea, #side QScrollArea > QWidget > #form, #side QTextBrowser { background: @card; border: none; }
     QSlider { min-height: @large; }

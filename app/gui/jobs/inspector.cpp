@@ -55,7 +55,10 @@ Inspector::Inspector(ViewState& state, const QList<QAction*>& actions)
   connect(&state, &ViewState::time_changed, this,
           [=, this] { state_.playing() ? now_and_then.start() : follow_clock(); });
   connect(&state, &ViewState::selection_changed, this, [this] { showEvent(nullptr); });
-  connect(&state, &ViewState::look_changed, this, &Inspector::show_page);
+  connect(&state, &ViewState::look_changed, this, [this] {
+    diagnosed_.reset();
+    show_page();
+  });
 }
 
 void Inspector::showEvent(QShowEvent* /*event*/) {
@@ -97,15 +100,15 @@ void Inspector::show_page() {
     return;
   }
   const bool is_diagnosed = diagnosed_.lock() == run;
-  set_page(run_page(*run, state_.baseline().get(), theme) + (is_diagnosed ? bottleneck_ : QString()) + "<p>" +
+  set_page(run_page(*run, state_.baseline().get(), theme) + (is_diagnosed ? findings_ : QString()) + "<p>" +
            rich::quiet("Click a job to see why it waited, or a node to drain it or fail it.", theme) + "</p>");
   if (is_diagnosed) return;
   diagnosed_ = run;
-  bottleneck_.clear();
-  diagnosis_task_.start([run] { return bottleneck_page(*run); },
+  findings_.clear();
+  diagnosis_task_.start([run, theme] { return findings_page(*run, theme); },
                         [this, of = diagnosed_](const QString& page) {
                           if (of.lock() != diagnosed_.lock()) return;
-                          bottleneck_ = page;
+                          findings_ = page;
                           if (state_.selected_job() == no_attempt) show_page();
                         });
 }

@@ -34,7 +34,7 @@ private:
   QString shown_page_;
   int request_ = 0;  ///< Tells a page that comes late from the one that is wanted.
   std::weak_ptr<const RunData> diagnosed_;
-  QString bottleneck_;
+  QString findings_;
   LatestTask task_, diagnosis_task_;
 };
 

@@ -1,6 +1,8 @@
 #include "app/gui/jobs/inspector_pages.hpp"
 
 #include <algorithm>
+#include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -119,10 +121,26 @@ QString run_page(const RunData& data, const RunData* baseline, const Theme& them
   return page;
 }
 
-QString bottleneck_page(const RunData& data) {
+QString findings_page(const RunData& data, const Theme& theme) {
   const Diagnosis diagnosis = diagnose(data.run());
-  return rich::heading("Bottleneck: " + std::string(diagnosis.bottleneck.headline)) +
-         rich::paragraph(diagnosis.bottleneck.text);
+  const std::vector<Attempt>& attempts = data.run().history.attempts;
+  // One for each user, or the tasks of one array would fill the list.
+  std::unordered_map<Symbol, std::pair<double, AttemptId>> by_user;
+  for (AttemptId id = 0; id < std::ssize(attempts); ++id) {
+    const Attempt& job = attempts[id];
+    if (job.started() && job.start > job.submit)
+      by_user[job.user] = std::max(by_user[job.user], {(job.start - job.submit).value, id});
+  }
+  std::vector<std::pair<double, AttemptId>> longest;
+  longest.reserve(by_user.size());
+  for (const auto& [user, wait] : by_user) longest.push_back(wait);
+  std::ranges::sort(longest, std::greater());
+  longest.resize(std::min<std::size_t>(longest.size(), 6));
+  QString page = rich::heading(diagnosis.bottleneck.headline) + rich::paragraph(diagnosis.bottleneck.text);
+  if (!longest.empty()) page += rich::heading("Who waited longest");
+  for (const auto& [wait, id] : longest)
+    page += line_of(job_link(data.playback, id) + rich::quiet(' ' + format_duration({wait}), theme));
+  return page;
 }
 
 }  // namespace twinrack::gui

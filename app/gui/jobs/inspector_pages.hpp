@@ -14,7 +14,7 @@ QString job_page(const RunData& data, AttemptId attempt, const Theme& theme);
 QString node_page(const RunData& data, NodeId node, Seconds now, const Theme& theme);
 /// For when nothing is selected. `baseline` may be null.
 QString run_page(const RunData& data, const RunData* baseline, const Theme& theme);
-/// What most held the run's jobs up.
-QString bottleneck_page(const RunData& data);
+/// What most held the run's jobs up, and whom.
+QString findings_page(const RunData& data, const Theme& theme);
 
 }  // namespace twinrack::gui

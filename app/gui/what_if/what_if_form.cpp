@@ -196,8 +196,9 @@ void WhatIfForm::enter(const WhatIfField& field, const std::string& value) {
     if (const std::string& entered = all.at(each.id); entered != each.original)
       what_if.push_back({each.id, entered, each.describe(entered), each.settings(all)});
   }
-  std::ranges::copy_if(session_.what_if(), std::back_inserter(what_if),
-                       [](const Supposition& part) { return part.field.empty(); });
+  std::ranges::copy_if(session_.what_if(), std::back_inserter(what_if), [&](const Supposition& part) {
+    return std::ranges::count(fields_, part.field, &WhatIfField::id) == 0;
+  });
   session_.suppose(to_qt("Change " + lowered(field.label) + (field.subject.empty() ? "" : " of " + field.subject)),
                    std::move(what_if));
 }

@@ -31,7 +31,7 @@ void place(Run& run, Attempt& job, Share share) {
 
 struct Shown {
   Shown(Run run, Seconds now) {
-    state.show(std::make_shared<Playback>(std::move(run)));
+    state.show(std::make_shared<RunData>(std::move(run)));
     state.set_speed_index(0);
     state.seek(now);
     view.resize(1366, 540);
@@ -75,8 +75,9 @@ private Q_SLOTS:
         QVERIFY(block.card.contains(block.grid.area));
         for (int i = 0; i < std::ssize(block.nodes); ++i) {
           const QSizeF cell = block.grid.cell_size();
-          const QPointF offset((i % block.grid.columns + 0.5) * cell.width(),
-                               (std::floor(1.0 * i / block.grid.columns) + 0.5) * cell.height());
+          const QPoint place = block.grid.place_of(i);
+          QVERIFY(place.x() < block.grid.columns && place.y() < block.grid.rows);
+          const QPointF offset((place.x() + 0.5) * cell.width(), (place.y() + 0.5) * cell.height());
           QCOMPARE(layout.node_at(block.grid.area.topLeft() + offset), block.nodes[i]);
         }
       }
@@ -113,8 +114,8 @@ private Q_SLOTS:
       QCOMPARE(shown.count(picture.face(node).box, theme.drained) > 0, node == 2);
       QCOMPARE(shown.count(picture.face(node).box, theme.reserved) > 0, node == 2);
     }
-    VERIFY_CONTAINS(describe_node(picture.playback, picture.frame, 1), "DOWN since Mon 00:00: fan RUNNING");
-    VERIFY_CONTAINS(describe_node(picture.playback, picture.frame, 2), "Reserved for class");
+    VERIFY_CONTAINS(describe_node(picture.playback, 1, {50}), "DOWN since Mon 00:00: fan RUNNING");
+    VERIFY_CONTAINS(describe_node(picture.playback, 2, {50}), "Reserved for class");
   }
 
   void a_folded_cluster_shows_the_part_that_is_allocated() {
@@ -123,6 +124,44 @@ private Q_SLOTS:
     Shown shown(run, {50});
     const QRectF area = shown.view.picture().layout.blocks.at(0).grid.area;
     QVERIFY(std::abs(shown.count(area, shown.state.theme().owners[0]) / (area.width() * area.height()) - 0.25) < 0.01);
+  }
+
+  void idle_cores_are_hatched_and_storage_shows_its_load() {
+    Run run = test::empty_run();
+    run.cluster.storage.emplace();
+    place(run, test::add_job(run, 0, 0, 100), {.first_node = 0, .cores = 10, .memory = {1'000}});
+    run.history.attempts[0].tres.memory = {1'000};
+    run.history.programs = {{.attempt = 0, .peak_memory = {250}}};
+    run.history.stints = {
+        {.when = {{0}, {100}}, .attempt = 0, .busy_cores = 4, .activity = Activity::Storage, .bytes = 50e9F}};
+    Shown shown(run, {50});
+    const Picture picture = shown.view.picture();
+    const Theme& theme = shown.state.theme();
+    const auto share = [&](const QRectF& area, const QColor& colour) {
+      return shown.count(area, colour) / (area.width() * area.height());
+    };
+    const QColor pale = mixed(theme.node, theme.owners[0], 0.35);
+    // The stripes cover one pixel in eight.
+    QVERIFY(std::abs(share(picture.face(0).cores.area, pale) - 0.6 * 7 / 8) < 0.03);
+    QVERIFY(std::abs(share(picture.face(0).memory, pale) - 0.75 * 7 / 8) < 0.03);
+    VERIFY_CONTAINS(text_at(picture, picture.layout.storage.center()), "reading 500 MB/s of 1 GB/s");
+    QVERIFY(shown.count(picture.layout.storage, theme.traffic) > 0);
+    shown.state.colour_by(ColourBy::Efficiency);
+    QCOMPARE(shown.state.owners().labels().at(shown.state.owners().slot_of(0)), "30 to 60%");
+  }
+
+  void zooms_from_ten_thousand_nodes_to_the_cores_of_one() {
+    Run run{.cluster = cluster_of({10'000})};
+    place(run, test::add_job(run, 0, 0, 100), {.first_node = 6'543, .cores = 7});
+    Shown shown(run, {50});
+    QVERIFY(shown.view.picture().face(6'543).title.isNull());
+    shown.state.select_node(6'543);
+    for (int step = 0; step < 20; ++step) shown.view.zoom(1.5);
+    const Picture close = shown.view.picture();
+    QVERIFY(close.face(6'543).cores.cell_size().width() > 3 * close.layout.em);
+    QVERIFY(close.layout.nodes.contains(close.layout.node_cell(6'543).center()));
+    shown.view.show_all();
+    QVERIFY(shown.view.picture().face(6'543).title.isNull());
   }
 
   void a_job_moves_smoothly_from_its_user_to_its_node() {
@@ -156,8 +195,8 @@ private Q_SLOTS:
       job.started_by = i % 3 == 0 ? StartedBy::Backfill : StartedBy::MainPass;
       place(run, job, {.first_node = i % 4});
     }
-    const Playback playback(run);
-    const ClusterFrame frame(playback, Owners(run.history, ColourBy::User), {50}, hour * 2);
+    const RunData shown(run);
+    const ClusterFrame frame(shown, shown.owners(ColourBy::User), {50}, hour * 2);
     QVERIFY(frame.flights.size() <= 15);
     int jobs = 0, backfilled = 0;
     for (const Flight& flight : frame.flights) {

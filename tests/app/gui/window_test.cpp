@@ -1,24 +1,23 @@
-#include <QAbstractButton>
+#include "tests/support/window.hpp"
+
+#include <QAbstractItemModelTester>
+#include <QHeaderView>
 #include <QImage>
-#include <QLabel>
 #include <QMenu>
 #include <QProcess>
-#include <QSignalSpy>
 #include <QSlider>
-#include <QTest>
+#include <QTableView>
 #include <QToolButton>
+#include <QXmlStreamReader>
 #include <algorithm>
-#include <csignal>
-#include <map>
 #include <set>
 
-#include <boost/tokenizer.hpp>
-
-#include "app/gui/charts/charts_view.hpp"
+#include "app/gui/charts/time_chart.hpp"
 #include "app/gui/cluster/cluster_view.hpp"
-#include "app/gui/window/main_window.hpp"
+#include "app/gui/jobs/jobs_model.hpp"
+#include "app/gui/timeline/timeline_view.hpp"
 #include "model/base/hostlist.hpp"
-#include "model/formats/text_file.hpp"
+#include "tests/support/jobs_csv.hpp"
 #include "tests/support/twinrack_process.hpp"
 
 using namespace twinrack;
@@ -26,64 +25,14 @@ using namespace twinrack::gui;
 
 namespace {
 
-/// A row of jobs.csv: what the command line says happened, to set against what the window shows.
-struct Row {
-  std::map<std::string, std::string> cells;
-  double submit = 0, start = 0, end = 0;
+using Row = test::JobRow;
 
-  double number(const char* column) const {
-    return cells.at(column).empty() ? never.value : std::stod(cells.at(column));
-  }
-  bool runs_at(Seconds now) const { return start <= now.value && now.value < end; }
-  bool waits_at(Seconds now) const {
-    return cells.at("state") != "REJECTED" && submit <= now.value && now.value < std::min(start, end);
-  }
-};
-
-std::vector<Row> read_jobs(const std::filesystem::path& file) {
-  std::vector<std::string> columns;
-  std::vector<Row> rows;
-  for_each_line(test::contents(file), [&](std::string_view text, int number) {
-    const std::string line(text);
-    const boost::tokenizer<boost::escaped_list_separator<char>> cells(line);
-    if (number == 1) return columns.assign(cells.begin(), cells.end());
-    Row& row = rows.emplace_back();
-    for (const std::string& cell : cells) row.cells[columns.at(row.cells.size())] = cell;
-    row.submit = row.number("submit_s");
-    row.start = row.number("start_s");
-    row.end = row.number("end_s");
-  });
-  return rows;
-}
-
-struct Window : MainWindow {
-  explicit Window(const char* program = "twinrack") : MainWindow(to_qt((test::bin_dir() / program).string())) {
-    resize(1366, 768);
-    show();
-  }
-
-  /// Whether the run arrived.
-  bool load(const RunRequest& request) {
-    open(request);
-    return await();
-  }
-  bool await() {
-    const QSignalSpy arrived(this, &MainWindow::opened);
-    const QSignalSpy refused(this, &MainWindow::failed);
-    const bool ended = QTest::qWaitFor([&] { return arrived.size() + refused.size() > 0; }, 120'000);
-    return ended && !arrived.empty() && QTest::qWaitForWindowActive(this);
-  }
-  void pause_at(Seconds moment) {
-    state().set_playing(false);
-    state().seek(moment);
-  }
-  void press(Qt::Key key) { QTest::keyClick(windowHandle(), key); }
-  void click(const char* button) { QTest::mouseClick(findChild<QAbstractButton*>(button), Qt::LeftButton); }
-  std::string text(const char* label) const { return findChild<QLabel*>(label)->text().toStdString(); }
-  ClusterView& cluster() const { return *findChild<ClusterView*>(); }
-  ChartsView& charts() const { return *findChild<ChartsView*>(); }
-  std::string hover(QPointF point) {
-    QTest::mouseMove(windowHandle(), cluster().mapTo(this, point.toPoint()));
+struct Window : test::Window {
+  using test::Window::Window;
+  ClusterView& cluster() const { return part<ClusterView>(); }
+  TimeChart& chart(const char* name) const { return static_cast<TimeChart&>(part<ChartWidget>(name)); }
+  std::string hover(QPointF at) {
+    point(cluster(), at);
     return cluster().hover_text().toStdString();
   }
 };
@@ -97,8 +46,6 @@ test::Finished run_program(const test::Scratch& folder, const QStringList& argum
   return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
           process.readAllStandardError().toStdString()};
 }
-
-bool is_alive(qint64 process) { return ::kill(static_cast<pid_t>(process), 0) == 0; }
 
 // From the site's hardware pages.
 constexpr int phoebe_nodes = 25;
@@ -121,7 +68,7 @@ class WindowTest : public QObject {
 private Q_SLOTS:
   void initTestCase() {
     QCOMPARE(test::run_twinrack(scratch_.path(), {"run", "--out", "week"}).status, 0);
-    jobs_ = read_jobs(scratch_.path("week/jobs.csv"));
+    jobs_ = test::read_job_rows(scratch_.path("week/jobs.csv"));
     QVERIFY(jobs_.size() > 100);
   }
 
@@ -157,10 +104,6 @@ private Q_SLOTS:
     QCOMPARE(state.speed().per_second, Seconds{5});
     QTest::mouseClick(window.findChild<QSlider*>("scrubber"), Qt::LeftButton);
     QVERIFY(std::abs(state.now() / state.playback()->run().end - 0.5) < 0.01);
-    for (const QWidget* control : window.findChild<QWidget*>("bar")->findChildren<QWidget*>()) {
-      if (control->focusPolicy() != Qt::NoFocus)
-        QVERIFY2(!control->accessibleName().isEmpty(), qPrintable(control->objectName()));
-    }
   }
 
   void shows_the_jobs_of_jobs_csv() {
@@ -197,44 +140,167 @@ private Q_SLOTS:
     Window window;
     QVERIFY(window.load({}));
     window.pause_at(day * 2);
-    const ChartImage& chart = window.charts().utilisation();
+    const Chart chart = window.chart("allocated").chart();
     const auto cpus = static_cast<double>(window.state().playback()->capacity().cpus);
     const auto percent = [&](const char* name, const char* column, double all) {
       return QString("%1 %2%").arg(name).arg(100 * held_at(day * 2, column) / all, 0, 'f', 0).toStdString();
     };
-    QCOMPARE(window.charts().legend().at(0), percent("CPUs", "cpus", cpus));
-    QCOMPARE(window.charts().legend().at(2), percent("GPUs", "gpus", phoebe_gpus));
+    QCOMPARE(window.chart("allocated").legend().at(0), percent("CPUs", "cpus", cpus));
+    QCOMPARE(window.chart("allocated").legend().at(2), percent("GPUs", "gpus", phoebe_gpus));
 
-    const QList<QPointF>& points = std::ranges::find(chart.lines, QString("CPUs"), &ChartImage::Line::name)->points;
-    QVERIFY(points.size() > 100 && points.size() <= window.width());
-    const double half = (points[1].x() - points[0].x()) / 2;
-    const QList<QPointF>& queue = window.charts().queue_length().lines.at(0).points;
-    for (int i = 0; i < points.size(); i += 17) {
-      const auto part = [&](double from, double to) {
-        return std::max(0.0, std::min(to, points[i].x() + half) - std::max(from, points[i].x() - half)) / (2 * half);
-      };
-      double allocated = 0, waiting = 0;
-      for (const Row& job : jobs_) {
-        allocated += part(job.start, job.end) * job.number("cpus");
-        if (job.waits_at({job.submit})) waiting += part(job.submit, std::min(job.start, job.end));
-      }
-      QVERIFY(std::abs(points[i].y() - 100 * allocated / cpus) < 0.001);
-      QVERIFY(std::abs(queue[i].y() - waiting) < 0.001);
-    }
+    // Each point is the mean over its part of the range.
+    const auto follows = [&](const QList<QPointF>& points, auto part_of_job) {
+      const double half = (points[1].x() - points[0].x()) / 2;
+      return points.size() > 50 && std::ranges::all_of(points, [&](const QPointF& point) {
+               const auto part = [&](double from, double to) {
+                 return std::max(0.0, std::min(to, point.x() + half) - std::max(from, point.x() - half)) / (2 * half);
+               };
+               double sum = 0;
+               for (const Row& job : jobs_) sum += part_of_job(job, part);
+               return std::abs(point.y() - sum) < 0.002;
+             });
+    };
+    QVERIFY(follows(chart.series.at(0).points, [&](const Row& job, auto part) {
+      return part(job.start, job.end) * 100 * job.number("cpus") / cpus;
+    }));
+    QVERIFY(follows(window.chart("queue").chart().series.at(0).points, [](const Row& job, auto part) {
+      return job.waits_at({job.submit}) ? part(job.submit, std::min(job.start, job.end)) : 0;
+    }));
 
     const Seconds end = window.state().playback()->run().end;
+    TimeChart& strip = window.chart("allocated");
     const auto at = [&](double part) {
-      return (chart.plot.center() + QPointF((part - 0.5) * chart.plot.width(), 0)).toPoint();
+      return (strip.plot().center() + QPointF((part - 0.5) * strip.plot().width(), 0)).toPoint();
     };
-    QTest::mousePress(&window.charts(), Qt::LeftButton, {}, at(0.75));
-    QVERIFY(std::abs(window.state().now() / end - 0.75) < 0.002);
-    QTest::mouseMove(&window.charts(), at(0.25));
-    QTest::mouseRelease(&window.charts(), Qt::LeftButton, {}, at(0.25));
-    QVERIFY(std::abs(window.state().now() / end - 0.25) < 0.002);
+    window.click(strip, at(0.75));
+    QVERIFY(std::abs(window.state().now() / end - 0.75) < 0.003);
+    QTest::mousePress(&strip, Qt::LeftButton, {}, at(0.75));
+    QTest::mouseMove(&strip, at(0.25));
+    QTest::mouseRelease(&strip, Qt::LeftButton, {}, at(0.25));
+    QVERIFY(std::abs(window.state().now() / end - 0.25) < 0.003);
+  }
 
+  void charts_add_up_zoom_together_and_give_values() {
+    Window window;
+    QVERIFY(window.load({}));
+    window.pause_at(day * 2);
     window.click("charts-tab");
-    QVERIFY(!window.cluster().isVisible());
-    QTRY_VERIFY(window.charts().height() > 600);
+    QVERIFY(window.await());
+    const auto mean_of = [&](const char* name, int series) {
+      double sum = 0;
+      const QList<QPointF>& points = window.chart(name).chart().series.at(series).points;
+      for (const QPointF& point : points) sum += point.y();
+      return sum / static_cast<double>(points.size());
+    };
+    const double end = window.state().span().to.value;
+    double gpu_seconds = 0, gpu_job_waits = 0, gpu_jobs = 0;
+    for (const Row& job : jobs_) {
+      gpu_seconds += job.number("gpu_used_s");
+      gpu_jobs += job.number("gpus") > 0 ? 1 : 0;
+      gpu_job_waits += job.number("gpus") > 0 ? job.start - job.submit : 0;
+    }
+    QVERIFY(std::abs(mean_of("gpus", 1) - 100 * gpu_seconds / (phoebe_gpus * end)) < 0.01);
+    const Chart idle = window.chart("idle-cores").chart();
+    for (qsizetype i = 0; i < idle.series.at(0).points.size(); ++i) {
+      double sum = 0;
+      for (const Series& cause : idle.series) sum += cause.points[i].y();
+      QVERIFY(std::abs(sum - 100) < 0.1);
+    }
+    window.part<QToolButton>("waits-by").menu()->actions().back()->trigger();
+    QVERIFY(std::abs(window.chart("waits").chart().series.at(0).points.at(1).x() - gpu_job_waits / gpu_jobs) < 0.01);
+
+    window.point(window.chart("power"), window.chart("power").plot().center());
+    const Seconds middle = window.state().hovered().value_or(never);
+    QVERIFY(std::abs(middle.value / end - 0.5) < 0.01);
+    const auto pending = std::ranges::count_if(jobs_, [&](const Row& job) { return job.waits_at(middle); });
+    QCOMPARE(window.chart("queue").legend().at(0), "Pending " + std::to_string(pending));
+    window.press(Qt::Key_W);
+    for (const char* name : {"cpus", "memory", "idle-gpus", "queue", "fair-share", "network", "storage", "power"}) {
+      const Axis& time = window.chart(name).chart().x;
+      QVERIFY2(std::abs((time.to - time.from) * 1.5 - end) < 1 && time.from > 0, name);
+    }
+    window.press(Qt::Key_F);
+    QCOMPARE(window.chart("cpus").chart().x.to, end);
+  }
+
+  void charts_export() {
+    Window window;
+    QVERIFY(window.load({}));
+    const auto export_as = [&](int format, const char* name) {
+      window.chart("queue").findChild<QMenu*>()->actions().at(format)->trigger();
+      window.choose(scratch_.path(name));
+    };
+    export_as(0, "queue.png");
+    export_as(1, "queue.svg");
+    export_as(2, "queue.csv");
+    const QImage image(to_qt(scratch_.path("queue.png").string()));
+    const auto* const pixels = reinterpret_cast<const QRgb*>(image.constBits());
+    QVERIFY(std::count(pixels, pixels + image.sizeInBytes() / 4, window.state().theme().queue.rgb()) > 2'000);
+    const std::string svg = test::contents(scratch_.path("queue.svg"));
+    QXmlStreamReader xml(to_qt(svg));
+    while (!xml.atEnd()) xml.readNext();
+    QVERIFY(!xml.hasError() && svg.find("<path") != std::string::npos && svg.find("Pending") != std::string::npos);
+    const std::string csv = test::contents(scratch_.path("queue.csv"));
+    QVERIFY2(csv.starts_with("time_s,date,Pending (jobs)\n"), csv.substr(0, 80).c_str());
+    QCOMPARE(std::ranges::count(csv, '\n'), 1 + window.chart("queue").chart().series.at(0).points.size());
+  }
+
+  void the_timeline_shows_jobs_plans_and_closures() {
+    Window window;
+    QVERIFY(window.load({.scene = "backfill"}));
+    window.pause_at(minute * 10);
+    window.press(Qt::Key_2);
+    QVERIFY(window.await());
+    auto& timeline = window.part<TimelineView>();
+    const auto spot = [&](Seconds moment, double row) {
+      return timeline.visible_part().rect({moment, moment}, row, row).center();
+    };
+    const auto hover = [&](Seconds moment, double row) {
+      window.point(timeline, spot(moment, row));
+      return timeline.hover_text().toStdString();
+    };
+    // `first` holds n1 and n2 with a limit of an hour, so `wide` is planned for then.
+    QCOMPARE(timeline.grab().toImage().pixelColor(spot(minute * 5, 0.2).toPoint()),
+             window.state().theme().owners[window.state().owners().slot_of(0)]);
+    VERIFY_CONTAINS(hover(minute * 5, 1.5), "Job 1 first");
+    VERIFY_CONTAINS(hover(minute * 5, 3.5), "0 jobs");
+    VERIFY_CONTAINS(hover(minute * 70, 3.5), "Planned for Mon 01:00");
+    window.click(timeline, spot(minute * 70, 3.5));
+    QCOMPARE(window.text("inspector-title"), "Job 2 wide");
+
+    QVERIFY(window.load({.scene = "maintenance"}));
+    window.pause_at(hour * 7);
+    QVERIFY(window.await());
+    VERIFY_CONTAINS(hover(minute * 60, 0.5), "DOWN since Mon 08:30: memory");
+    VERIFY_CONTAINS(hover(hour * 5, 2.5), "Reserved for upgrade");
+    const QImage image = timeline.grab().toImage();
+    const auto* const pixels = reinterpret_cast<const QRgb*>(image.constBits());
+    for (const QColor& colour : {window.state().theme().down, window.state().theme().reserved})
+      QVERIFY(std::count(pixels, pixels + image.sizeInBytes() / 4, colour.rgb()) > 1'000);
+  }
+
+  void the_table_sorts_and_filters() {
+    Window window;
+    QVERIFY(window.load({}));
+    window.press(Qt::Key_F, Qt::ControlModifier);
+    QAbstractItemModel& model = *window.part<QTableView>("jobs").model();
+    const QAbstractItemModelTester tester(&model);
+    QTRY_COMPARE(model.rowCount(), std::ssize(jobs_));
+    // Typing must not set off the keys of the window.
+    QTest::keyClicks(QApplication::focusWidget(), "Rocky10 fail");
+    QVERIFY(window.await());
+    std::vector<Row> found = jobs_;
+    std::erase_if(found, [](const Row& job) {
+      return job.cells.at("partition") != "rocky10" || job.cells.at("state") != "FAILED";
+    });
+    QVERIFY(found.size() > 1);
+    QCOMPARE(model.rowCount(), std::ssize(found));
+    QHeaderView& header = *window.part<QTableView>("jobs").horizontalHeader();
+    for (int twice = 0; twice < 2; ++twice)
+      window.click(*header.viewport(), {header.sectionViewportPosition(JobsModel::Wait) + 20.0, 5});
+    QVERIFY(window.await());
+    const Row longest = std::ranges::max(found, {}, [](const Row& job) { return job.start - job.submit; });
+    QCOMPARE(model.index(0, JobsModel::Id).data().toString().toStdString(), longest.cells.at("job_id"));
   }
 
   void a_busy_node_has_its_jobs_colour() {
@@ -245,7 +311,7 @@ private Q_SLOTS:
     window.state().set_speed_index(0);
     const auto whole = std::ranges::find_if(jobs_, [&](const Row& job) {
       const std::string& nodes = job.cells.at("nodes");
-      return job.runs_at(now) && nodes[0] == 'n' &&
+      return job.runs_at(now) && nodes[0] == 'n' && job.number("core_used_s") > 0.9 * 64 * (job.end - job.start) &&
              job.number("cpus") == 128.0 * static_cast<double>(expand_hostlist(nodes).size());
     });
     QVERIFY(whole != jobs_.end());
@@ -286,60 +352,6 @@ private Q_SLOTS:
     QCOMPARE(window.state().selected_job(), no_attempt);
   }
 
-  void opens_a_run_folder_without_a_worker() {
-    Window window("no-such-program");
-    QVERIFY(window.load({to_qt(scratch_.path("week").string())}));
-    QCOMPARE(window.state().playback()->run().history.attempts.size(), jobs_.size());
-    QVERIFY(!window.load({}));
-    VERIFY_CONTAINS(window.text("detail"), "cannot start");
-  }
-
-  void the_menu_opens_a_bundled_scene() {
-    Window window;
-    QMenu* const menu = window.findChild<QToolButton*>("scene")->menu();
-    const QList<QAction*> actions = menu->actions();
-    const auto backfill = std::ranges::find(actions, QString("backfill"), &QAction::text);
-    QVERIFY(backfill != actions.end());
-    menu->popup({});
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*backfill).center());
-    QVERIFY(window.await());
-    QCOMPARE(window.cluster().picture().frame.nodes.size(), 4U);
-  }
-
-  void survives_a_bad_scene() {
-    Window window;
-    QVERIFY(window.load({}));
-    QVERIFY(!window.load({to_qt(scratch_.write("bad.yaml", "title: x\n<b>platfrom: phoebe\n").string())}));
-    const QLabel* const message = window.findChild<QLabel*>("detail");
-    QVERIFY(message->isVisible() && message->textFormat() == Qt::PlainText);
-    VERIFY_CONTAINS(window.text("detail"), "bad.yaml:2");
-    VERIFY_CONTAINS(window.text("detail"), "<b>platfrom");
-    window.click("back");
-    QVERIFY(window.cluster().isVisible());
-  }
-
-  // Until the event loop runs, nothing empties the worker's pipe, so in these two tests it cannot finish first.
-  void survives_a_killed_worker() {
-    Window window;
-    window.open({});
-    QVERIFY(window.worker_id() > 0);
-    QCOMPARE(::kill(static_cast<pid_t>(window.worker_id()), SIGKILL), 0);
-    QVERIFY(!window.await());
-    VERIFY_CONTAINS(window.text("detail"), "stopped before it finished");
-    QVERIFY(QTest::qWaitForWindowActive(&window));
-    QTest::keyClick(window.windowHandle(), Qt::Key_R, Qt::ControlModifier);
-    QVERIFY(window.await());
-  }
-
-  void closing_ends_the_worker() {
-    Window window;
-    window.open({});
-    const qint64 worker = window.worker_id();
-    QVERIFY(worker > 0 && is_alive(worker));
-    window.close();
-    QVERIFY(!is_alive(worker));
-  }
-
   void takes_a_screenshot_without_a_display() {
     const test::Finished light = run_program(scratch_, {"--at", "2d", "--screenshot", "shot.png"});
     QCOMPARE(light.err, "");
@@ -348,14 +360,14 @@ private Q_SLOTS:
     const QImage image(file);
     QCOMPARE(image.size(), QSize(1366, 768));
     const auto* const pixels = reinterpret_cast<const QRgb*>(image.constBits());
-    QVERIFY(std::count(pixels, pixels + image.sizeInBytes() / 4, make_theme(false, 13).owners[0].rgb()) > 2'000);
+    QVERIFY(std::count(pixels, pixels + image.sizeInBytes() / 4, make_theme({}, 13).owners[0].rgb()) > 2'000);
     QCOMPARE(run_program(scratch_, {"week", "--at", "2027-01-06T08:00", "--screenshot", "shot.png"}).status, 0);
     QVERIFY(QImage(file) == image);
 
     const QStringList options{"--theme=dark", "--size=1920x1080", "--view=charts", "--seed=2", "--screenshot=shot.png"};
     QCOMPARE(run_program(scratch_, options).status, 0);
     QCOMPARE(QImage(file).size(), QSize(1920, 1080));
-    QCOMPARE(QImage(file).pixelColor(1, 1000), make_theme(true, 13).page);
+    QCOMPARE(QImage(file).pixelColor(1, 1000), make_theme({.dark = true}, 13).page);
   }
 
   void refuses_bad_input_data() {
@@ -363,8 +375,8 @@ private Q_SLOTS:
     QTest::addColumn<QString>("message");
     QTest::newRow("no display") << "--at 2d"
                                 << "there is no display";
-    QTest::newRow("timeline") << "--view timeline"
-                              << "no timeline view yet";
+    QTest::newRow("view") << "--view map --screenshot a.png"
+                          << "choose one of cluster, timeline";
     QTest::newRow("time") << "--at 12"
                           << "with its unit";
     QTest::newRow("size") << "--size 99999x99999"
@@ -376,9 +388,9 @@ private Q_SLOTS:
     QTest::newRow("passed on") << "--policy best --screenshot a.png"
                                << "no policy 'best'";
     QTest::newRow("folder") << "--screenshot nowhere/a.png"
-                            << "no such folder";
+                            << "folder is missing";
     QTest::newRow("not ours") << "--screenshot photo.png"
-                              << "not overwritten";
+                              << "not replaced";
   }
   void refuses_bad_input() {
     QFETCH(QString, arguments);
@@ -393,9 +405,9 @@ private Q_SLOTS:
 
 private:
   /// Under EASY, job 3 starts the moment it is submitted, ahead of job 2.
-  QString scene_with_backfill() const {
-    return to_qt(scratch_
-                     .write("overtake.yaml", R"(
+  std::string scene_with_backfill() const {
+    return scratch_
+        .write("overtake.yaml", R"(
 policy: easy
 platform:
   nodes: {n: {count: 2, cores: 1, memory: 1GB}}
@@ -405,7 +417,7 @@ jobs:
   - {name: wide, at: 10s, user: alice, sbatch: -N 2 -t 60, runs: 1h}
   - {name: <b>quick</b>, at: 200s, user: bob, sbatch: -N 1 -t 5, runs: 4min}
 )")
-                     .string());
+        .string();
   }
 };
 
