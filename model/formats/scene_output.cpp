@@ -50,8 +50,10 @@ std::vector<std::string> arguments_of(const SceneOptions& options) {
   return arguments;
 }
 
+void check_scene_output(const std::filesystem::path& file) { check_own_file(file, saved_scene_mark); }
+
 void save_scene(const SceneOptions& options, const std::filesystem::path& file) {
-  check_own_file(file, saved_scene_mark);
+  check_scene_output(file);
   const Scene scene = load_scene(options);
   Document root = parse_yaml(scene.resolved_yaml, Symbol(file.string()));
   if (const SceneSource source = read_scene_source(options); source["measurements"])

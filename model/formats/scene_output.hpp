@@ -21,6 +21,8 @@ std::string scene_time(Seconds at);
 /// What follows `twinrack run`.
 std::vector<std::string> arguments_of(const SceneOptions& options);
 
+/// Throws InputError if save_scene would refuse the file.
+void check_scene_output(const std::filesystem::path& file);
 /// Writes one file that gives the same run, with the platform in it. Logs and scripts stay where they are, and are
 /// named by relative paths. Only a scene that was saved this way is replaced. Throws InputError.
 void save_scene(const SceneOptions& options, const std::filesystem::path& file);

@@ -18,7 +18,7 @@ void shell_command(const ShellOptions& options) {
     return lesson_command({options.scene.scene});
   }
   // Before the session, so that a name that cannot be written loses none of it.
-  if (!options.save.empty()) save_scene(Shell::scene_to_open(options.scene), options.save);
+  if (!options.save.empty()) check_scene_output(options.save);
   Shell shell({.scene = options.scene,
                .twinrack = std::filesystem::read_symlink("/proc/self/exe"),
                .reads_real_scripts = true});

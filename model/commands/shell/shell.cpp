@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "model/commands/shell/terminal.hpp"
-#include "model/formats/scene_shell.hpp"
 
 namespace twinrack {
 
@@ -23,11 +22,6 @@ std::string completed_part(std::string_view line, const std::vector<std::string>
   return shared.substr(Terminal::last_word(line).size()) + (completions.size() == 1 ? " " : "");
 }
 
-SceneOptions Shell::scene_to_open(SceneOptions scene) {
-  if (scene.scene.empty() && scene.workload.empty()) scene.scene = idle_scene;
-  return scene;
-}
-
 Shell::Shell(Options options) : terminal_(std::make_unique<Terminal>(std::move(options))) {}
 Shell::~Shell() = default;
 
@@ -41,6 +35,8 @@ std::vector<std::string> Shell::completions(std::string_view line) const { retur
 Seconds Shell::now() const { return terminal_->now(); }
 void Shell::move_to(Seconds moment) { terminal_->change_scene(scene(), moment); }
 void Shell::change_scene(SceneOptions scene, Seconds moment) { terminal_->change_scene(std::move(scene), moment); }
+void Shell::reread() { terminal_->reread(); }
+void Shell::log_in_again() { terminal_->log_in(); }
 void Shell::reset() { terminal_->reset(); }
 Reply Shell::interrupt(Seconds moment) { return terminal_->interrupt(moment); }
 void Shell::abandon() { terminal_->twin_.abandon(); }

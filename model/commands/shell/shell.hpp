@@ -52,9 +52,6 @@ public:
     bool reads_real_scripts = false;
   };
 
-  /// With an idle Phoebe filled in, if it names nothing else.
-  static SceneOptions scene_to_open(SceneOptions scene);
-
   /// Throws InputError for a bad scene.
   explicit Shell(Options options);
   ~Shell();
@@ -65,6 +62,8 @@ public:
   std::string prompt() const;
   /// After the last `exit`.
   bool is_over() const;
+  /// With the same files and jobs.
+  void log_in_again();
   /// The words that could replace the last word of `line`.
   std::vector<std::string> completions(std::string_view line) const;
 
@@ -73,6 +72,8 @@ public:
   void move_to(Seconds moment);
   /// Goes on with the same files and variables in a scene that was changed elsewhere, as by an undo.
   void change_scene(SceneOptions scene, Seconds moment);
+  /// Reads the scene's files again.
+  void reread();
   /// As it was constructed.
   void reset();
   /// Ctrl-C at a moment while the last line was still running. The rest of that line's reply does not happen.

@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t longest_input = 1 << 20;
 
 Shell::Options with_defaults(Shell::Options options) {
-  options.scene = Shell::scene_to_open(std::move(options.scene));
+  if (options.scene.scene.empty() && options.scene.workload.empty()) options.scene.scene = idle_scene;
   if (options.twinrack.empty())
     options.twinrack = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin/twinrack";
   return options;
@@ -88,6 +88,10 @@ void Terminal::reset() {
         script->name.find('/') == std::string::npos)
       write_file(script->name, script->text);
   }
+  log_in();
+}
+
+void Terminal::log_in() {
   places_.clear();
   background_.clear();
   unfinished_.clear();
@@ -96,8 +100,14 @@ void Terminal::reset() {
                                     : Place{Place::Kind::Login, cluster_.login.name, "ssh"});
 }
 
+void Terminal::reread() {
+  take_site(load_scene_for_terminal(scene_));
+  twin_.replace_worker();
+  twin_.play({scene_, std::max(earliest_, now())});
+}
+
 void Terminal::change_scene(SceneOptions scene, Seconds moment) {
-  scene = Shell::scene_to_open(std::move(scene));
+  scene = with_defaults({std::move(scene)}).scene;
   if (!only_adds(scene_, scene) && !only_adds(scene, scene_)) take_site(load_scene_for_terminal(scene));
   twin_.play({scene, std::max(earliest_, Seconds{std::floor(moment.value)})});
   scene_ = std::move(scene);

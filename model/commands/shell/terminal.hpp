@@ -52,6 +52,8 @@ private:
   void change_scene(SceneOptions scene, Seconds moment);
   void take_site(const Scene& scene);
   void reset();
+  void log_in();
+  void reread();
   std::vector<std::string> completions(std::string_view line) const;
   int run_other(const Words& words) override;
   void deliver(Printed printed) override;

@@ -20,13 +20,14 @@ public:
   /// `until`. Throws InputError for a bad scene.
   bool play(const TwinRequest& request);
   const ClusterState& state() const { return state_; }
+  /// The next `play` starts from the scene's files.
+  void replace_worker();
   /// Makes `play` throw, now and from now on. Any thread may call this.
   void abandon();
 
 private:
   class Worker;
   TwinAnswer ask(const TwinRequest& request);
-  void replace_worker();
 
   std::filesystem::path program_;
   std::mutex mutex_;  ///< Over which process `worker_` is.
