@@ -26,3 +26,8 @@ if(TWINRACK_GUI)
   target_link_libraries(window_bench PRIVATE twinrack_test_support twinrack_window)
   set_target_properties(window_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 endif()
+
+add_executable(shell_bench EXCLUDE_FROM_ALL shell_bench.cpp)
+add_dependencies(shell_bench twinrack)
+target_link_libraries(shell_bench PRIVATE twinrack_model)
+set_target_properties(shell_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

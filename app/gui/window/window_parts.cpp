@@ -9,6 +9,7 @@
 #include "app/gui/hardware/hardware_view.hpp"
 #include "app/gui/jobs/inspector.hpp"
 #include "app/gui/jobs/jobs_view.hpp"
+#include "app/gui/terminal/terminal_panel.hpp"
 #include "app/gui/timeline/timeline_view.hpp"
 #include "app/gui/what_if/what_if_panel.hpp"
 #include "app/gui/window/main_window.hpp"
@@ -86,6 +87,7 @@ void MainWindow::add_parts() {
            new_what_if_panel(session_, {findChild<QAction*>("save-as"), findChild<QAction*>("copy-command")}),
            Qt::Key_E);
   add_part(Place::Side, "Inspector", new Inspector(state(), actions_->on_selection()), Qt::Key_I);
+  add_part(Place::Bottom, "Terminal", new TerminalPanel(session_), Qt::CTRL | Qt::Key_T);
   workspace_->show_part("cluster");
   workspace_->show_part("inspector");
 

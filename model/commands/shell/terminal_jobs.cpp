@@ -25,17 +25,27 @@ int exit_status_of(const JobRecord& job) {
 /// Without what Slurm sets anew for each job.
 Environment Terminal::job_environment() const {
   Environment passed = environment();
-  std::erase_if(passed, [](const auto& variable) { return variable.first.starts_with("SLURM") || variable.first == "CUDA_VISIBLE_DEVICES"; });
+  std::erase_if(passed, [](const auto& variable) {
+    return variable.first.starts_with("SLURM") || variable.first == "CUDA_VISIBLE_DEVICES";
+  });
   return passed;
 }
 
 std::optional<BatchScript> Terminal::find_script(const std::string& name) {
   if (name.empty()) return input_.empty() ? std::nullopt : std::optional(BatchScript{"sbatch", input_});
   const std::string file = std::filesystem::path(name).filename();
-  const Home::Files files = home_.files(*setup_, state(), name_in_home(name));
-  if (files.contains(name_in_home(name))) return BatchScript{file, files.begin()->second.is_program ? "\177ELF" : files.begin()->second.text};
   std::error_code unreadable;
-  if (!options_.reads_real_scripts || !std::filesystem::is_regular_file(name, unreadable)) return std::nullopt;
+  const bool is_real = options_.reads_real_scripts && std::filesystem::is_regular_file(name, unreadable);
+  const Home::Files files = home_.files(*setup_, state(), name_in_home(name));
+  if (const auto own = files.find(name_in_home(name)); own != files.end() && !(is_real && name.starts_with('/'))) {
+    if (is_real && own->second.changed == Seconds{} && setup_->files.contains(own->first) &&
+        own->second.text == setup_->files.at(own->first)) {
+      complain(fmt::format("note: this is the scene's {}; for the one on your own disk, write {}", name,
+                           std::filesystem::absolute(name).lexically_normal().string()));
+    }
+    return BatchScript{file, own->second.is_program ? "\177ELF" : own->second.text};
+  }
+  if (!is_real) return std::nullopt;
   try {
     return BatchScript{file, read_script_bytes(name)};
   } catch (const InputError& error) {
@@ -44,13 +54,15 @@ std::optional<BatchScript> Terminal::find_script(const std::string& name) {
 }
 
 TypedJob Terminal::prepare(const Words& words) {
-  TypedJob job = typed_job(words, context(), setup_, job_environment(), [&](const std::string& name) { return find_script(name); });
+  TypedJob job = typed_job(words, context(), setup_, job_environment(),
+                           [&](const std::string& name) { return find_script(name); });
   Job& request = job.submission.job;
   request.id = {state().unused_id};
   // The scheduler takes an id that it does not know for a job that ended long ago, but this one is still to be given.
   const std::optional<Dependency> dependency = parse_dependency(request.dependency.str());
-  if (request.refusal.empty() && dependency &&
-      std::ranges::any_of(dependency->conditions, [&](const auto& one) { return one.job.number >= request.id.number; })) {
+  if (request.refusal.empty() && dependency && std::ranges::any_of(dependency->conditions, [&](const auto& one) {
+        return one.job.number >= request.id.number;
+      })) {
     request.refusal = Symbol("Batch job submission failed: Job dependency problem: there is no such job yet");
   }
   return job;
@@ -77,9 +89,11 @@ const JobRecord* Terminal::submit(const TypedJob& job) {
 int Terminal::submit_batch(const Words& words) {
   if (std::ranges::count(words, "--test-only") > 0) return test_only(words);
   if (words.size() == 2 && is_one_of(words[1], "--help --usage")) {
-    print("Usage: sbatch [OPTIONS] SCRIPT [ARGS...]\n  -J NAME   -A ACCOUNT   -p PARTITION   -q QOS   -t HH:MM:SS   -o FILE\n"
-          "  -N NODES   -n TASKS   -c CPUS_PER_TASK   --mem=4G   --mem-per-cpu=1G   --gres=gpu:1\n"
-          "  -C FEATURE   --array=1-10   -d afterok:JOBID   --wrap=COMMAND   and all others of Slurm 22.05\n");
+    print(
+        "Usage: sbatch [OPTIONS] SCRIPT [ARGS...]\n  -J NAME   -A ACCOUNT   -p PARTITION   -q QOS   -t HH:MM:SS   -o "
+        "FILE\n"
+        "  -N NODES   -n TASKS   -c CPUS_PER_TASK   --mem=4G   --mem-per-cpu=1G   --gres=gpu:1\n"
+        "  -C FEATURE   --array=1-10   -d afterok:JOBID   --wrap=COMMAND   and all others of Slurm 22.05\n");
     return 0;
   }
   const TypedJob job = prepare(words);
@@ -88,7 +102,8 @@ int Terminal::submit_batch(const Words& words) {
     return 1;
   }
   const JobId id = job.submission.job.id;
-  if (!job.option("quiet")) print(fmt::format("{}{}\n", job.option("parsable") ? "" : "Submitted batch job ", id.number));
+  if (!job.option("quiet"))
+    print(fmt::format("{}{}\n", job.option("parsable") ? "" : "Submitted batch job ", id.number));
   if (!job.option("wait") || !play(now(), {id.number})) return 0;
   return exit_status_of(*state().find(id));
 }
@@ -103,10 +118,11 @@ int Terminal::test_only(const Words& words) {
   stamp_ = began;
   const JobRecord* const job = submit(prepare(plain));
   if (job != nullptr && !job->started() && job->expected_start == never) {
-    complain(fmt::format("sbatch: Job {} would be accepted, but backfill has no plan for it ({})", job->id.number, job->reason.str()));
+    complain(fmt::format("sbatch: Job {} would be accepted, but backfill has no plan for it ({})", job->id.number,
+                         job->reason.str()));
   } else if (job != nullptr) {
-    complain(fmt::format("sbatch: Job {} to start at {} using {} processors on nodes {} in partition {}", job->id.number,
-                         calendar_.format(std::min(job->start, job->expected_start)), job->tres.cpus,
+    complain(fmt::format("sbatch: Job {} to start at {} using {} processors on nodes {} in partition {}",
+                         job->id.number, calendar_.format(std::min(job->start, job->expected_start)), job->tres.cpus,
                          (job->started() ? job->nodes : job->expected_nodes).str(), job->partition.str()));
   }
   const int status = job == nullptr ? 1 : 0;
@@ -158,15 +174,22 @@ int Terminal::submit_attached(const Words& words) {
   absences_.push_back({{began, now()}, id, true});
   granted = state().find(id);
   if (!granted->started()) return refuse(fmt::format("{}: Job allocation {} has been revoked", command, id.number));
-  if (has_to_wait) reply_.printed.push_back({granted->start, fmt::format("{}: job {} has been allocated resources\n", command, id.number), true});
+  if (has_to_wait)
+    reply_.printed.push_back(
+        {granted->start, fmt::format("{}: job {} has been allocated resources\n", command, id.number), true});
   if (!wants_shell) return follow(id, true);
 
   if (command == "salloc") {
-    complain(fmt::format("salloc: Granted job allocation {}\nsalloc: Waiting for resource configuration\nsalloc: Nodes {} are ready for job", id.number, granted->nodes.str()));
+    complain(
+        fmt::format("salloc: Granted job allocation {}\nsalloc: Waiting for resource configuration\nsalloc: Nodes {} "
+                    "are ready for job",
+                    id.number, granted->nodes.str()));
   }
   const Place on_node{Place::Kind::Node, cluster_.nodes[granted->shares.front().first_node].name, command, id, true};
   open_place(command == "srun" ? on_node : Place{place().kind, place().host, command, id, true}, granted);
-  if (command == "srun" || operands.empty() || is_one_of(std::filesystem::path(operands.front()).filename().string(), "bash sh zsh")) return 0;
+  if (command == "srun" || operands.empty() ||
+      is_one_of(std::filesystem::path(operands.front()).filename().string(), "bash sh zsh"))
+    return 0;
   const std::size_t depth = places_.size();
   const int status = run_words(operands);
   if (places_.size() == depth) close_place();
@@ -175,7 +198,8 @@ int Terminal::submit_attached(const Words& words) {
 
 int Terminal::run_program(const Words& words) {
   const bool starts_ranks = is_one_of(words.front(), "mpirun mpiexec");
-  if (place().kind == Place::Kind::Node || (starts_ranks && place().job.number != 0)) return type_into(place().job, words);
+  if (place().kind == Place::Kind::Node || (starts_ranks && place().job.number != 0))
+    return type_into(place().job, words);
   const JobRecord* const job = submit(prepare(words));
   return job == nullptr ? 1 : follow(job->id, false);
 }
@@ -183,8 +207,9 @@ int Terminal::run_program(const Words& words) {
 int Terminal::type_into(JobId id, const Words& words) {
   const JobRecord* const job = state().find(id);
   if (job->is_batch || std::ranges::none_of(places_, [&](const Place& one) { return one.owns_job && one.job == id; })) {
-    return refuse(fmt::format("twinrack: job {} is busy with its script, and nothing can be started beside it", to_string(id)),
-                  "`salloc` or `srun --pty bash` gives you nodes to work on");
+    return refuse(
+        fmt::format("twinrack: job {} is busy with its script, and nothing can be started beside it", to_string(id)),
+        "`salloc` or `srun --pty bash` gives you nodes to work on");
   }
   const std::size_t shown = job->printed.size();
   Environment variables = job_environment();
@@ -232,7 +257,9 @@ void Terminal::relay_background() {
   std::erase_if(background_, [&](const Follower& follower) {
     const JobRecord& job = *state().find(follower.job);
     if (job.is_over()) {
-      const std::string how = job.exit_code != 0 ? fmt::format("Exit {}", job.exit_code) : job.state == JobState::Completed ? "Done" : "Terminated";
+      const std::string how = job.exit_code != 0                 ? fmt::format("Exit {}", job.exit_code)
+                              : job.state == JobState::Completed ? "Done"
+                                                                 : "Terminated";
       reply_.printed.push_back({job.end, fmt::format("[{}]+  {:<24}{}\n", follower.number, how, job.typed.str())});
     }
     return job.is_over();
@@ -242,19 +269,23 @@ void Terminal::relay_background() {
 int Terminal::wait(const Words& /*words*/) {
   std::vector<std::int64_t> ids;
   for (const JobRecord& job : state().jobs) {
-    if (job.user.str() == setup_->user && !job.is_over() && (ids.empty() || ids.back() != job.id.number)) ids.push_back(job.id.number);
+    if (job.user.str() == setup_->user && !job.is_over() && (ids.empty() || ids.back() != job.id.number))
+      ids.push_back(job.id.number);
   }
   if (play(now(), ids)) return 0;
-  return refuse("wait: one of your jobs would wait for ever, so no time has passed", "`squeue --me` gives its reason, and `scancel` ends it");
+  return refuse("wait: one of your jobs would wait for ever, so no time has passed",
+                "`squeue --me` gives its reason, and `scancel` ends it");
 }
 
 int Terminal::kill(const Words& words) {
   const auto found = std::ranges::find_if(background_, [&](const Follower& one) {
     return words.back() == fmt::format("%{}", one.number) || words.back() == to_string(one.job);
   });
-  if (found == background_.end()) return refuse(fmt::format("bash: kill: {}: no such job", words.back()), "a Slurm job is ended with `scancel ID`");
-  record(state().find(found->job)->on_login_node() ? typed_line_setting(next_second(), found->job.number, typed_interrupt, {})
-                                                   : event_setting(next_second(), "scancel " + to_string(found->job)));
+  if (found == background_.end())
+    return refuse(fmt::format("bash: kill: {}: no such job", words.back()), "a Slurm job is ended with `scancel ID`");
+  record(state().find(found->job)->on_login_node()
+             ? typed_line_setting(next_second(), found->job.number, typed_interrupt, {})
+             : event_setting(next_second(), "scancel " + to_string(found->job)));
   return 0;
 }
 

@@ -2,16 +2,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <utility>
 
-#include <msgpack/adaptor/bool.hpp>
-#include <msgpack/adaptor/float.hpp>
-#include <msgpack/adaptor/int.hpp>
-#include <msgpack/adaptor/string.hpp>
-#include <msgpack/object.hpp>
-#include <msgpack/pack.hpp>
-#include <msgpack/sbuffer.hpp>
-#include <msgpack/unpack.hpp>
 #include <sys/socket.h>
 
 #include "model/formats/run_records.hpp"
@@ -52,59 +45,42 @@ auto fields(MaybeConst<SceneOptions> auto& s) {
 }
 auto fields(MaybeConst<TwinRequest> auto& r) { return std::tie(r.scene, r.until, r.awaited); }
 
+/// Both ends are the same program, so a number goes as it lies in memory.
 template <class Value>
-concept Plain = std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>;
-
-/// Values follow each other with no structure but the lengths of lists.
-template <class Value>
-void put(msgpack::packer<msgpack::sbuffer>& out, const Value& value) {
-  if constexpr (Plain<Value>) {
-    out.pack(value);
-  } else if constexpr (std::is_enum_v<Value>) {
-    out.pack(static_cast<int>(value));
-  } else if constexpr (std::is_same_v<Value, Symbol>) {
-    out.pack(value.str());
-  } else if constexpr (requires { value.has_value(); }) {
-    out.pack(value.has_value());
-    if (value) put(out, *value);
+void put(std::string& out, const Value& value) {
+  if constexpr (std::is_same_v<Value, Symbol>) {
+    put(out, value.str());
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    put(out, value.size());
+    out += value;
   } else if constexpr (requires { value.size(); }) {
-    out.pack(value.size());
+    put(out, value.size());
     for (const auto& item : value) put(out, item);
   } else if constexpr (requires { fields(value); }) {
     std::apply([&](const auto&... field) { (put(out, field), ...); }, fields(value));
   } else {
-    out.pack(value.value);
+    static_assert(std::is_trivially_copyable_v<Value>);
+    out.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
 }
 
-struct Input {
-  std::string_view bytes;
-  std::size_t at = 0;
-  msgpack::zone zone;
-
-  template <class Value>
-  Value next() {
-    return msgpack::unpack(zone, bytes.data(), bytes.size(), at).as<Value>();
-  }
-};
-
 template <class Value>
-void get(Input& in, Value& value) {
-  if constexpr (Plain<Value>) {
-    value = in.next<Value>();
-  } else if constexpr (std::is_enum_v<Value>) {
-    value = static_cast<Value>(in.next<int>());
-  } else if constexpr (std::is_same_v<Value, Symbol>) {
-    value = Symbol(in.next<std::string>());
-  } else if constexpr (requires { value.has_value(); }) {
-    if (in.next<bool>()) get(in, value.emplace());
+void get(std::string_view& in, Value& value) {
+  [[maybe_unused]] const auto take = [&](std::size_t size) {
+    return std::exchange(in, in.substr(size)).substr(0, size);
+  };
+  [[maybe_unused]] std::size_t size = 0;
+  if constexpr (std::is_same_v<Value, Symbol> || std::is_same_v<Value, std::string>) {
+    get(in, size);
+    value = Value(take(size));
   } else if constexpr (requires { value.size(); }) {
-    value.resize(in.next<std::size_t>());
+    get(in, size);
+    value.resize(size);
     for (auto& item : value) get(in, item);
   } else if constexpr (requires { fields(value); }) {
     std::apply([&](auto&... field) { (get(in, field), ...); }, fields(value));
   } else {
-    get(in, value.value);
+    std::memcpy(static_cast<void*>(&value), take(sizeof value).data(), sizeof value);
   }
 }
 
@@ -118,9 +94,8 @@ bool transfer(std::size_t size, auto move_some) {
 }
 
 bool send(int socket, const auto& message) {
-  msgpack::sbuffer buffer;
-  msgpack::packer<msgpack::sbuffer> out(buffer);
-  put(out, message);
+  std::string buffer;
+  put(buffer, message);
   const auto send_all = [&](const void* bytes, std::size_t size) {
     return transfer(size, [&](std::size_t done) {
       return ::send(socket, static_cast<const char*>(bytes) + done, size - done, MSG_NOSIGNAL);
@@ -139,7 +114,7 @@ bool receive(int socket, auto& message) {
   if (!receive_all(&size, sizeof size)) return false;
   std::string bytes(size, '\0');
   if (!receive_all(bytes.data(), size)) return false;
-  Input in{bytes};
+  std::string_view in = bytes;
   get(in, message = {});
   return true;
 }

@@ -43,7 +43,7 @@ Observer::Observer(Playout& playout)
 void Observer::describe(TwinAnswer& answer) {
   catch_up();
   answer.state.jobs.reserve(watched_.size());
-  for (const Watched& watched : watched_) {
+  for (Watched& watched : watched_) {
     answer.places.push_back(watched.place);
     answer.state.jobs.push_back(record_of(watched));
   }
@@ -87,7 +87,7 @@ Symbol Observer::names_of(std::span<const Share> shares) const {
   return Symbol(names);
 }
 
-JobRecord Observer::record_of(const Watched& watched) {
+JobRecord Observer::record_of(Watched& watched) {
   const Job& job = controller_.jobs[watched.job];
   const JobStatus& status = controller_.status[watched.job];
   JobRecord record{controller_.history.attempts[watched.attempt], job.resources};
@@ -143,7 +143,7 @@ void Observer::add_usage(const Watched& watched, JobRecord& record) {
   record.cpu_time = tally.core_time * (std::min(started, cpus) / std::min(started, cores));
 }
 
-void Observer::add_script(const Watched& watched, const Script& script, JobRecord& record) const {
+void Observer::add_script(Watched& watched, const Script& script, JobRecord& record) const {
   const Calendar calendar = playout_.scene().workload.calendar;
   const Allocation allocation{controller_.cluster, record, record.asked, record.shares};
   record.typed = Symbol(script.typed);
@@ -157,8 +157,11 @@ void Observer::add_script(const Watched& watched, const Script& script, JobRecor
 
   record.cpu_time = {};
   record.peak_memory = {};
+  watched.performed.resize(transcript->readings.size(), {std::numeric_limits<std::size_t>::max(), {}});
   for (const ScriptReading& reading : transcript->readings) {
-    Performance done = perform(reading, allocation, calendar);
+    auto& [steps_ended, done] = watched.performed[&reading - transcript->readings.data()];
+    if (std::exchange(steps_ended, reading.step_ends.size()) != reading.step_ends.size())
+      done = perform(reading, allocation, calendar);
     const Seconds cut_at = &reading == &transcript->readings.back() ? record.end : (&reading + 1)->began;
     Seconds from = reading.began;
     for (std::size_t step = 0; step < done.steps.size() && step <= reading.step_ends.size(); ++step) {
@@ -172,8 +175,8 @@ void Observer::add_script(const Watched& watched, const Script& script, JobRecor
     }
     record.exit_code = reading.step_ends.size() == done.steps.size() ? done.exit_code : 0;
     record.peak_memory = std::max(record.peak_memory, done.peak_memory);
-    std::ranges::move(done.printed, std::back_inserter(record.printed));
-    std::ranges::move(done.job_steps, std::back_inserter(record.steps));
+    std::ranges::copy(done.printed, std::back_inserter(record.printed));
+    std::ranges::copy(done.job_steps, std::back_inserter(record.steps));
   }
   if (const Seconds suspended = tallies_[watched.attempt].suspended; suspended > Seconds{})
     record.cpu_time = record.cpu_time * (record.elapsed / (record.elapsed + suspended));

@@ -20,6 +20,8 @@ private:
     AttemptId attempt = no_attempt;
     JobIndex job = 0;
     int place = 0;  ///< In ClusterState::jobs.
+    /// By reading, with the steps that had ended then. A script is gone through again only when another has.
+    std::vector<std::pair<std::size_t, Performance>> performed;
   };
   struct Tally {
     Seconds core_time, suspended;
@@ -28,10 +30,10 @@ private:
   };
 
   void catch_up();
-  JobRecord record_of(const Watched& watched);
+  JobRecord record_of(Watched& watched);
   void add_priority(JobIndex job, JobRecord& record);
   void add_usage(const Watched& watched, JobRecord& record);
-  void add_script(const Watched& watched, const Script& script, JobRecord& record) const;
+  void add_script(Watched& watched, const Script& script, JobRecord& record) const;
   void add_plans(TwinAnswer& answer) const;
   void add_cluster(ClusterState& state) const;
   Symbol names_of(std::span<const Share> shares) const;

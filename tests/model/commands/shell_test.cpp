@@ -266,6 +266,14 @@ private Q_SLOTS:
              "hint: the script was saved with Windows line ends; `dos2unix first.sh` mends it\n");
   }
 
+  void a_real_script_is_not_silently_taken_for_the_scenes() {
+    const std::string path = scratch_.write("hello.sh", "#!/bin/sh\necho mine\n");
+    const test::Finished finished =
+        test::run_twinrack(scratch_.path(), {"shell"}, "sbatch -Q hello.sh\nsbatch -Q " + path + "\ncat slurm-2.out");
+    VERIFY_CONTAINS(finished.err, "this is the scene's hello.sh");
+    QCOMPARE(finished.out, "mine\n");
+  }
+
   void nothing_changes_on_the_real_machine() {
     const test::Scratch folder;
     const std::string kept = folder.write("kept/file", "text");
