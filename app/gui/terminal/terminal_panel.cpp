@@ -12,7 +12,6 @@
 #include "app/gui/core/canvas.hpp"
 #include "app/gui/terminal/console.hpp"
 #include "app/gui/terminal/script_editor.hpp"
-#include "model/commands/scripts/syntax.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/scene_output.hpp"
 #include "model/formats/scene_work.hpp"
@@ -22,7 +21,8 @@ namespace {
 
 /// A Shell's default scene is not the window's.
 SceneOptions with_its_name(SceneOptions scene) {
-  if (scene.scene.empty() && scene.workload.empty()) scene.scene = find_bundled(Bundled::Scene, default_scene).value_or("");
+  if (scene.scene.empty() && scene.workload.empty())
+    scene.scene = find_bundled(Bundled::Scene, default_scene).value_or("");
   return scene;
 }
 
@@ -41,28 +41,34 @@ struct TerminalPanel::Answer {
 };
 
 TerminalPanel::TerminalPanel(Session& session)
-    : session_(session), driver_(session.state()), console_(new Console(session.state())), editor_(new ScriptEditor(session.state())) {
+    : session_(session),
+      driver_(session.state()),
+      console_(new Console(session.state())),
+      editor_(new ScriptEditor(session.state())) {
   auto* const parts = new QSplitter;
   parts->addWidget(console_);
   parts->addWidget(editor_);
   parts->setChildrenCollapsible(false);
   parts->setHandleWidth(1);
-  parts->setSizes({6'000, 4'000});
+  parts->setSizes({6'500, 3'500});
   editor_->hide();
   auto* const row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->addWidget(parts);
   setFocusProxy(console_);
 
-  connect(console_, &Console::entered, this, [this](const QString& line) { line.isEmpty() && next_prompt_ ? skip() : type(line); });
+  connect(console_, &Console::entered, this,
+          [this](const QString& line) { line.isEmpty() && next_prompt_ ? skip() : type(line); });
   connect(console_, &Console::completion_wanted, this, &TerminalPanel::complete);
   connect(console_, &Console::interrupted, this, &TerminalPanel::interrupt);
   // Going back, or far ahead, takes the simulation a moment, which passes while the line is typed.
   connect(console_, &Console::typing, this, [this] {
-    if (is_idle() && (session_.state().playing() || !shell_ || std::abs((shell_->now() - session_.state().now()).value) >= 1)) work({});
+    if (is_idle() &&
+        (session_.state().playing() || !shell_ || std::abs((shell_->now() - session_.state().now()).value) >= 1))
+      work({});
   });
   connect(editor_, &ScriptEditor::submitted, this, [this](const QString& name) {
-    type("sbatch " + to_qt(quoted_line(Words{name.toStdString()})));
+    type("sbatch " + to_qt(shell_word(name.toStdString())));
     console_->setFocus();
   });
   connect(editor_, &ScriptEditor::closed, this, [this] {
@@ -122,7 +128,9 @@ void TerminalPanel::send(const QString& line) {
   go_on();
 }
 
-void TerminalPanel::print(const QString& text) { console_->append(text.endsWith('\n') ? text : text + '\n', Console::Ink::Hint); }
+void TerminalPanel::print(const QString& text) {
+  console_->append(text.endsWith('\n') ? text : text + '\n', Console::Ink::Hint);
+}
 
 void TerminalPanel::go_on() {
   if (is_working_ || lines_.empty() || !session_.state().run()) return;
@@ -155,18 +163,20 @@ void TerminalPanel::work(const Task& task, bool follows_clock) {
   if (task_owner_ == nullptr) task_owner_ = new QObject(this);
   const SceneOptions scene = window_scene();
   const bool has_changed = std::exchange(synchronised_, argument_list(scene)) != synchronised_;
-  const auto answer_in_background = [=, known = shell_, changes = editor_->take_changes(), is_stale = std::exchange(is_stale_, false),
-                                     options = Shell::Options{with_its_name(session_.scene()), session_.program().toStdString()}, now = state.now()] {
-    Answer answer{known ? known : std::make_shared<Shell>(options)};
-    Shell& shell = *answer.shell;
-    if (is_stale) shell.reread();
-    if (follows_clock || !known) shell.change_scene(has_changed || !known ? scene : shell.scene(), follows_clock ? now : Seconds{});
-    answer.began = shell.now();
-    for (const auto& [name, text] : changes) shell.write_file(name, text);
-    if (task) answer.reply = task(shell);
-    answer.files = shell.files();
-    return answer;
-  };
+  const auto answer_in_background =
+      [=, known = shell_, changes = editor_->take_changes(), is_stale = std::exchange(is_stale_, false),
+       options = Shell::Options{with_its_name(session_.scene()), session_.program().toStdString()}, now = state.now()] {
+        Answer answer{known ? known : std::make_shared<Shell>(options)};
+        Shell& shell = *answer.shell;
+        if (is_stale) shell.reread();
+        if (follows_clock || !known)
+          shell.change_scene(has_changed || !known ? scene : shell.scene(), follows_clock ? now : Seconds{});
+        answer.began = shell.now();
+        for (const auto& [name, text] : changes) shell.write_file(name, text);
+        if (task) answer.reply = task(shell);
+        answer.files = shell.files();
+        return answer;
+      };
   in_background(task_owner_, answer_in_background, [this](Outcome<Answer> outcome) {
     is_working_ = false;
     if (outcome.value) return take(std::move(*outcome.value));
@@ -181,7 +191,8 @@ void TerminalPanel::take(Answer answer) {
   const bool is_first = !std::exchange(shell_, answer.shell);
   editor_->show_files(std::move(answer.files));
   if (!answer.reply) {
-    console_->set_prompt(to_qt(shell_->prompt()), is_first ? "help lists the commands; nothing here is executed" : "");
+    console_->set_prompt(to_qt(shell_->prompt()),
+                         is_first ? "help lists the commands, and nano FILE edits a script" : "");
     return go_on();
   }
   const Reply& reply = *answer.reply;
@@ -208,7 +219,9 @@ void TerminalPanel::take(Answer answer) {
 void TerminalPanel::tell_session(const SceneOptions& scene) {
   const std::set<std::string> wanted(scene.settings.begin(), scene.settings.end());
   // What was done elsewhere in the window since the Shell was given the line is not the Shell's to take away.
-  const auto was_dropped = [&](const std::string& setting) { return !wanted.contains(setting) && synchronised_.contains(to_qt(setting)); };
+  const auto was_dropped = [&](const std::string& setting) {
+    return !wanted.contains(setting) && synchronised_.contains(to_qt(setting));
+  };
   const bool was_in_step = argument_list(window_scene()) == synchronised_;
   while (!session_.undo_label().isEmpty() && std::ranges::any_of(session_.options().settings, was_dropped)) {
     expects_run_ = true;
@@ -242,7 +255,8 @@ void TerminalPanel::reveal(Seconds until) {
   while (!unrevealed_.empty() && unrevealed_.front().at <= until) {
     const Console::Ink ink = ink_for(unrevealed_.front());
     std::string text;
-    for (; !unrevealed_.empty() && unrevealed_.front().at <= until && ink_for(unrevealed_.front()) == ink; unrevealed_.pop_front())
+    for (; !unrevealed_.empty() && unrevealed_.front().at <= until && ink_for(unrevealed_.front()) == ink;
+         unrevealed_.pop_front())
       text += unrevealed_.front().text;
     console_->append(to_qt(text), ink);
   }
@@ -256,7 +270,8 @@ void TerminalPanel::complete(const QString& line) {
   const std::vector<std::string> words = shell_->completions(line.toStdString());
   const std::string added = completed_part(line.toStdString(), words);
   console_->insert(to_qt(added));
-  if (added.empty() && !words.empty()) console_->append(to_qt(fmt::format("{}\n", fmt::join(words, "  "))), Console::Ink::Output);
+  if (added.empty() && !words.empty())
+    console_->append(to_qt(fmt::format("{}\n", fmt::join(words, "  "))), Console::Ink::Output);
 }
 
 void TerminalPanel::interrupt() {
