@@ -47,6 +47,10 @@ public:
             ? "This run changes the log's demand, so its waits cannot be set against the recorded ones. A report of "
               "the plain replay shows how well the model fits."
             : "These jobs come from no log with recorded starts, so there is nothing to check the waits against.");
+    if (has_log && run_.demand.is_plain()) {
+      report.sections.back().blocks.emplace_back(
+          Paragraph{"If this run changes the cluster or its policy, what that brings counts as error here."});
+    }
     if (options_.anonymise) anonymise(report, names_of(&Attempt::user), names_of(&Attempt::account));
     return report;
   }
@@ -153,7 +157,7 @@ private:
         changes.insert(changes.end(), {{when.from, 1}, {when.to, -1}});
     }
     XyChart chart = time_chart("Pending jobs", std::nullopt);
-    chart.series.push_back(over_time("Pending jobs", Ink::Blue, StepCurve(std::move(changes))));
+    chart.series.push_back(over_time("", Ink::Blue, StepCurve(std::move(changes))));
     return chart;
   }
 

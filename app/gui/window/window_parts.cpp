@@ -9,9 +9,11 @@
 #include "app/gui/hardware/hardware_view.hpp"
 #include "app/gui/jobs/inspector.hpp"
 #include "app/gui/jobs/jobs_view.hpp"
+#include "app/gui/studies/studies_view.hpp"
 #include "app/gui/terminal/terminal_panel.hpp"
 #include "app/gui/timeline/timeline_view.hpp"
 #include "app/gui/what_if/what_if_panel.hpp"
+#include "app/gui/window/documents.hpp"
 #include "app/gui/window/main_window.hpp"
 
 namespace twinrack::gui {
@@ -81,6 +83,10 @@ void MainWindow::add_parts() {
   add_part(Place::Centre, "Charts", new ChartsView(state(), ChartsView::Set::All));
   add_part(Place::Centre, "Jobs", jobs);
   add_part(Place::Centre, "Hardware", new HardwareView(session_));
+  auto* const studies = new StudiesView(session_);
+  connect(studies, &StudiesView::scene_wanted, documents_, &Documents::open);
+  connect(studies, &StudiesView::variant_applied, this, [this] { workspace_->show_part("cluster"); });
+  add_part(Place::Centre, "Studies", studies);
   add_part(Place::Centre, "Compare",
            new_comparison_view(session_, new ChartsView(state(), ChartsView::Set::Comparison)));
   add_part(Place::Side, "What if",
