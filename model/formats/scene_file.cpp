@@ -28,9 +28,9 @@ namespace fs = std::filesystem;
 
 class SceneLoader {
 public:
-  explicit SceneLoader(const SceneOptions& options) : source_(read_scene_source(options)) {}
+  explicit SceneLoader(SceneSource source) : source_(std::move(source)) {}
 
-  Scene load() {
+  Scene load(bool resolves) {
     read_policy_and_seed();
     std::optional<JobLog> log = read_scene_log(source_, scene_);
     const Document unchanged = choose_platform(log);
@@ -60,7 +60,7 @@ public:
     note_silent_inputs(Field(platform), source_["baseline"] ? source_["baseline"] : Field(unchanged), scene_);
     scene_.title = source_["title"].text().value_or(default_title(log.has_value()));
 
-    resolve(std::move(platform));
+    if (resolves) resolve(std::move(platform));
     drop_folders_from_notes();
     return std::move(scene_);
   }
@@ -136,8 +136,8 @@ private:
 
   /// A what-if compares nothing unless the jobs stay the same, so they are sized before any setting is applied.
   void read_baseline(const Document& unchanged, bool has_log) {
-    const bool matters =
-        source_["classes"] || source_["jobs"] || source_["shell"] || source_["snapshot"] || (source_["workload"] && !has_log);
+    const bool matters = source_["classes"] || source_["jobs"] || source_["shell"] || source_["snapshot"] ||
+                         (source_["workload"] && !has_log);
     if (!source_["baseline"] && (!matters || source_.platform_settings.empty())) return;
     std::vector<std::string> unused_notes;
     Document platform = source_["baseline"] ? platform_in(source_["baseline"], unused_notes) : unchanged;
@@ -203,6 +203,8 @@ private:
 
 }  // namespace
 
-Scene load_scene(const SceneOptions& options) { return SceneLoader(options).load(); }
+Scene load_scene(const SceneOptions& options) { return SceneLoader(read_scene_source(options)).load(true); }
+
+Scene load_unresolved_scene(SceneSource source) { return SceneLoader(std::move(source)).load(false); }
 
 }  // namespace twinrack

@@ -151,22 +151,24 @@ void apply_options(SceneSource& source, const SceneOptions& options) {
   if (!options.columns.empty()) {
     set_scene_value(source, "workload.columns", list_of(options.columns, {Symbol("--columns")}));
   }
-  for (const std::string_view setting : options.settings) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError({Symbol(fmt::format("--set {}", setting))}, "write KEY=VALUE, such as nodes.n.count=24");
-    }
-    const std::string_view key = trimmed(setting.substr(0, equals));
-    const std::string_view value = setting.substr(equals + 1);
-    if (is_scene_key(key)) {
-      set_scene_value(source, key, parse_option_value(key, value));
-    } else {
-      add_platform_setting(source, key, value, {});
-    }
-  }
+  for (const std::string_view setting : options.settings) apply_setting(source, setting);
 }
 
 }  // namespace
+
+void apply_setting(SceneSource& source, std::string_view setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError({Symbol(fmt::format("--set {}", setting))}, "write KEY=VALUE, such as nodes.n.count=24");
+  }
+  const std::string_view key = trimmed(setting.substr(0, equals));
+  const std::string_view value = setting.substr(equals + 1);
+  if (is_scene_key(key)) {
+    set_scene_value(source, key, parse_option_value(key, value));
+  } else {
+    add_platform_setting(source, key, value, {});
+  }
+}
 
 std::span<const std::string_view> scene_key_names() { return scene_keys; }
 

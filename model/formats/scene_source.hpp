@@ -43,6 +43,10 @@ void for_each_setting(const Field& map, const std::function<void(const std::stri
                       const std::string& prefix = "");
 
 SceneSource read_scene_source(const SceneOptions& options);
+/// One more "KEY=VALUE".
+void apply_setting(SceneSource& source, std::string_view setting);
+/// As load_scene, but without `resolved_yaml`. Reading and writing YAML is most of what a long list of jobs costs.
+Scene load_unresolved_scene(SceneSource source);
 
 /// Notes a file that the resolved scene needs, and gives its name there. It keeps its own name, in a folder `inputs`.
 std::string add_input(Scene& scene, const std::filesystem::path& source);

@@ -109,10 +109,13 @@ int Performer::run_other(const Words& words) {
       return fail(1, fmt::format("{}: error: {}", name, error.what()), "");
     }
   }
+  const std::string not_found = fmt::format("{}{}: command not found", speaker(), name);
+  if (name.starts_with("\u2013") || name.starts_with("\u2014"))
+    return fail(127, not_found, "this is a long dash, as pasted from a web page; type - or -- in its place");
   std::vector<std::string> programs;
   for (const InstalledProgram& program : setup_->programs)
     programs.push_back(fmt::to_string(fmt::join(program.name, " ")));
-  return fail(127, fmt::format("{}{}: command not found", speaker(), name),
+  return fail(127, not_found,
               fmt::format("twinrack reads a job and never executes it. It knows module, export, sleep, echo, hostname, "
                           "srun, mpirun and its kernels{}{}",
                           programs.empty() ? "" : ", and these programs: ", fmt::join(programs, ", ")));

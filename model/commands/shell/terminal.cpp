@@ -77,7 +77,7 @@ void Terminal::take_site(const Scene& scene) {
 }
 
 void Terminal::reset() {
-  const Scene scene = load_scene_for_terminal(scene_ = options_.scene);
+  const Scene scene = load_scene_for_terminal(read_scene_source(scene_ = options_.scene));
   take_site(scene);
   twin_.play({scene_, earliest_});
   home_ = {};
@@ -101,14 +101,15 @@ void Terminal::log_in() {
 }
 
 void Terminal::reread() {
-  take_site(load_scene_for_terminal(scene_));
+  take_site(load_scene_for_terminal(read_scene_source(scene_)));
   twin_.replace_worker();
   twin_.play({scene_, std::max(earliest_, now())});
 }
 
 void Terminal::change_scene(SceneOptions scene, Seconds moment) {
   scene = with_defaults({std::move(scene)}).scene;
-  if (!only_adds(scene_, scene) && !only_adds(scene, scene_)) take_site(load_scene_for_terminal(scene));
+  if (!only_adds(scene_, scene) && !only_adds(scene, scene_))
+    take_site(load_scene_for_terminal(read_scene_source(scene)));
   twin_.play({scene, std::max(earliest_, Seconds{std::floor(moment.value)})});
   scene_ = std::move(scene);
   setting_times_.clear();
@@ -177,6 +178,11 @@ int Terminal::run_other(const Words& words) {
   }
   const bool is_program = setup_->find_program(words) != nullptr ||
                           std::ranges::count(kernels(), name_in_home(name), &KernelInfo::name) > 0;
+  if (words.size() == 2 && is_one_of(name, "sbatch srun salloc squeue sinfo sprio sshare sacct scancel scontrol") &&
+      (words[1] == "--version" || words[1] == "-V")) {
+    print("slurm 22.05.8, as simulated by twinrack\n");
+    return 0;
+  }
   if (is_program || command != commands().end()) {
     try {
       const int status = is_program ? run_program(words) : (this->*command->run)(words);

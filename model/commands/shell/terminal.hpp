@@ -77,6 +77,7 @@ private:
   // terminal_jobs.cpp
   int submit_batch(const Words& words), submit_attached(const Words& words), run_program(const Words& words);
   int wait(const Words& words), kill(const Words& words);
+  bool prints_usage(const Words& words);
   TypedJob prepare(const Words& words);
   std::optional<BatchScript> find_script(const std::string& name);
   const JobRecord* submit(const TypedJob& job);

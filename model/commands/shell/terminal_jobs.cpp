@@ -86,16 +86,20 @@ const JobRecord* Terminal::submit(const TypedJob& job) {
   return nullptr;
 }
 
+bool Terminal::prints_usage(const Words& words) {
+  if (words.size() != 2 || (words[1] != "-h" && !is_one_of(words[1], "--help --usage"))) return false;
+  print(fmt::format(
+      "Usage: {} [OPTIONS] {}\n  -J NAME   -A ACCOUNT   -p PARTITION   -q QOS   -t HH:MM:SS   -C FEATURE\n"
+      "  -N NODES   -n TASKS   -c CPUS_PER_TASK   --mem=4G   --mem-per-cpu=1G   --gres=gpu:1\n  {}   and others of "
+      "Slurm 22.05\n",
+      words.front(), words.front() == "sbatch" ? "SCRIPT" : "COMMAND",
+      words.front() == "sbatch" ? "-o FILE   --array=1-10   -d afterok:JOBID   --wrap=COMMAND" : "--pty   --label"));
+  return true;
+}
+
 int Terminal::submit_batch(const Words& words) {
   if (std::ranges::count(words, "--test-only") > 0) return test_only(words);
-  if (words.size() == 2 && is_one_of(words[1], "--help --usage")) {
-    print(
-        "Usage: sbatch [OPTIONS] SCRIPT [ARGS...]\n  -J NAME   -A ACCOUNT   -p PARTITION   -q QOS   -t HH:MM:SS   -o "
-        "FILE\n"
-        "  -N NODES   -n TASKS   -c CPUS_PER_TASK   --mem=4G   --mem-per-cpu=1G   --gres=gpu:1\n"
-        "  -C FEATURE   --array=1-10   -d afterok:JOBID   --wrap=COMMAND   and all others of Slurm 22.05\n");
-    return 0;
-  }
+  if (prints_usage(words)) return 0;
   const TypedJob job = prepare(words);
   if (submit(job) == nullptr) {
     if (words.size() == 1 && input_.empty()) hint("name a script, or give a command with --wrap");
@@ -136,6 +140,7 @@ int Terminal::test_only(const Words& words) {
 }
 
 int Terminal::submit_attached(const Words& words) {
+  if (prints_usage(words)) return 0;
   const std::string& command = words.front();
   TypedJob job = prepare(words);
   const Words operands = job.given.operands;

@@ -35,10 +35,15 @@ public:
 private:
   bool take_scene(const TwinRequest& request) {
     if (!playout_) {
-      observer_.emplace(playout_.emplace(load_scene_for_terminal(request.scene), stage_, room_for_jobs));
-    } else if (request.until < playout_->now() || !only_adds(options_, request.scene) ||
-               (request.scene.settings != options_.settings && !playout_->adopt(load_scene(request.scene)))) {
+      source_ = read_scene_source(request.scene);
+      observer_.emplace(playout_.emplace(load_scene_for_terminal(source_), stage_, room_for_jobs));
+    } else if (request.until < playout_->now() || !only_adds(options_, request.scene)) {
       return false;
+    } else if (const auto added = std::span(request.scene.settings).subspan(options_.settings.size()); !added.empty()) {
+      SceneSource source = source_;
+      for (const std::string& setting : added) apply_setting(source, setting);
+      if (!playout_->adopt(load_unresolved_scene(source))) return false;
+      source_ = std::move(source);
     }
     options_ = request.scene;
     return true;
@@ -49,7 +54,8 @@ private:
     const JobStatus& status = controller.status[job];
     if (status.phase == Phase::Unsubmitted) return false;
     const JobState state = controller.attempt_of(job).state;
-    if (state == JobState::Pending) return status.hold == Reason::None && status.reason != Reason::DependencyNeverSatisfied;
+    if (state == JobState::Pending)
+      return status.hold == Reason::None && status.reason != Reason::DependencyNeverSatisfied;
     return state <= JobState::Suspended && !playout_->programs().awaits_typing(job);
   }
 
@@ -64,14 +70,15 @@ private:
 
   const Stage& stage_;
   SceneOptions options_;
+  SceneSource source_;
   std::optional<Playout> playout_;
   std::optional<Observer> observer_;
 };
 
 }  // namespace
 
-Scene load_scene_for_terminal(const SceneOptions& options) {
-  Scene scene = load_scene(options);
+Scene load_scene_for_terminal(SceneSource source) {
+  Scene scene = load_unresolved_scene(std::move(source));
   Document no_keys = Document::map();
   if (!scene.shell) scene.shell = read_shell_setup(no_keys, scene.baseline ? *scene.baseline : scene.cluster);
   return scene;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/formats/scene_file.hpp"
+#include "model/formats/scene_source.hpp"
 #include "model/run/playout.hpp"
 
 namespace twinrack {
 
-/// As load_scene, but the scene has a `shell` even if it names none.
-Scene load_scene_for_terminal(const SceneOptions& options);
+/// The scene has a `shell` even if it names none.
+Scene load_scene_for_terminal(SceneSource source);
 
 /// The worker behind a terminal: plays one scene as far as each request says, until the socket closes.
 void serve_terminal(int socket, const Stage& stage);

@@ -127,6 +127,7 @@ private Q_SLOTS:
     fails("", "./cuda", JobState::Failed, "no CUDA-capable device");
     fails("", "curl example.org", JobState::Failed, "no internet");
     fails("-n 2", "srun -n 3 hostname", JobState::Failed, "More processors requested than permitted");
+    fails("", "srun –n 1 hostname", JobState::Failed, "long dash");
     fails("", "./dump; ./dump", JobState::Failed, "Disk quota exceeded");
     fails("", "set -e; gcc x.c; sleep 100", JobState::Failed, "line 1: gcc: command not found");
     fails("", "while true; do sleep 1; done", JobState::Failed, "has no `while`");
