@@ -48,6 +48,8 @@ Stage simgrid_stage(const ProgressCallback& progress) {
   return {start_machine, measure_natively, progress};
 }
 
-Run simulate(Scene scene, const ProgressCallback& progress) { return play_out(std::move(scene), simgrid_stage(progress)); }
+Run simulate(Scene scene, const ProgressCallback& progress) {
+  return play_out(std::move(scene), simgrid_stage(progress));
+}
 
 }  // namespace twinrack

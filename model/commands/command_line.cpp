@@ -146,7 +146,8 @@ Words split_words(std::string_view line, Comments comments) {
 }
 
 std::optional<std::string> Arguments::last(std::string_view name) const {
-  const auto found = std::find_if(options.rbegin(), options.rend(), [&](const GivenOption& one) { return one.spec.name == name; });
+  const auto found =
+      std::find_if(options.rbegin(), options.rend(), [&](const GivenOption& one) { return one.spec.name == name; });
   return found == options.rend() ? std::nullopt : std::optional(found->value.value_or(""));
 }
 

@@ -157,8 +157,8 @@ private:
   std::vector<Listed> list_jobs() {
     std::vector<Listed> listed;
     for (const Field& entry : source_["jobs"].items()) {
-      entry.required().allow_only(
-          {"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel", "on", "seen", "typed", "text", "env"});
+      entry.required().allow_only({"id", "name", "at", "user", "sbatch", "script", "runs", "exit", "work", "kernel",
+                                   "on", "seen", "typed", "text", "env"});
       const Seconds at = read_moment(entry["at"], scene_.workload.calendar);
       listed.push_back({entry, entry["seen"] ? at : std::max(at, scene_.now)});
     }
@@ -225,7 +225,8 @@ private:
 
   Submission submit_typed(const Listed& listed) {
     const Field& entry = listed.entry;
-    TypedJob typed = read_typed_job(entry, context(listed.at, entry["user"].text().value_or(scene_.shell->user)), scene_.shell);
+    TypedJob typed =
+        read_typed_job(entry, context(listed.at, entry["user"].text().value_or(scene_.shell->user)), scene_.shell);
     Job& job = typed.submission.job;
     job.id = {listed.id};
     if (entry["on"] && !job.on_login_node) entry["on"].fail("this is for a program on a login node, and not for a job");

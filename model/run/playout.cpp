@@ -31,18 +31,22 @@ Playout::Playout(Scene scene, const Stage& stage, std::size_t spare_jobs)
       programs_(scene_, scheduler_.history(), machine_, stage.measure) {}
 
 Scheduler::Options Playout::scheduler_options(bool may_change, bool exhaustive) {
-  Scheduler::Options options{.policy = scene_.policy, .calendar = scene_.workload.calendar,
-                             .has_actions = may_change || !scene_.actions.empty() || failures_, .exhaustive = exhaustive,
+  Scheduler::Options options{.policy = scene_.policy,
+                             .calendar = scene_.workload.calendar,
+                             .has_actions = may_change || !scene_.actions.empty() || failures_,
+                             .exhaustive = exhaustive,
                              .known_user = terminal_user(scene_)};
-  if (scene_.workload.demand.users_wait) options.on_end = [this](JobIndex job, Seconds now) { arrivals_.ended(job, now); };
+  if (scene_.workload.demand.users_wait)
+    options.on_end = [this](JobIndex job, Seconds now) { arrivals_.ended(job, now); };
   return options;
 }
 
 bool Playout::play_next(Seconds until) {
   Seconds next = std::min({programs_.next_timer(), scheduler_.next_wakeup(), arrivals_.next(),
-                                 applied_ < scene_.actions.size() ? scene_.actions[applied_].at : never,
-                                 typed_ < scene_.typed_lines.size() ? scene_.typed_lines[typed_].at : never});
-  if (failures_) next = std::min(next, next_failure_or_repair(next != never || programs_.on_machine() || until != never));
+                           applied_ < scene_.actions.size() ? scene_.actions[applied_].at : never,
+                           typed_ < scene_.typed_lines.size() ? scene_.typed_lines[typed_].at : never});
+  if (failures_)
+    next = std::min(next, next_failure_or_repair(next != never || programs_.on_machine() || until != never));
   if (next == never && !programs_.on_machine()) {
     if (until != never) now_ = until;
     return false;
@@ -108,8 +112,9 @@ bool Playout::adopt(Scene scene) {
   };
   Controller& controller = scheduler_.controller();
   const Directory directory(scene_.cluster, offered, terminal_user(scene_));
-  if (scene_.workload.demand.users_wait || failures_ || offered.size() > jobs.size() || past(offered, &Job::submit) != submitted() ||
-      past(scene.actions, &TimedAction::at) != applied_ || past(scene.typed_lines, &TypedLine::at) != typed_ ||
+  if (scene_.workload.demand.users_wait || failures_ || offered.size() > jobs.size() ||
+      past(offered, &Job::submit) != submitted() || past(scene.actions, &TimedAction::at) != applied_ ||
+      past(scene.typed_lines, &TypedLine::at) != typed_ ||
       directory.associations().size() != controller.directory.associations().size() ||
       directory.qos().size() != controller.directory.qos().size() ||
       !std::ranges::equal(std::span(offered).first(submitted()), std::span(jobs).first(submitted()), {}, &Job::id,
@@ -129,7 +134,8 @@ Run Playout::finish() && {
   for (std::string& note : scheduler_.notes()) scene_.notes.push_back(std::move(note));
   for (std::string& note : programs_.notes()) scene_.notes.push_back(std::move(note));
   if (failures_ && failures_->gave_up())
-    scene_.notes.push_back("nodes stopped failing after " + counted(NodeFailures::most, "failure") + "; some job is too long for their MTBF");
+    scene_.notes.push_back("nodes stopped failing after " + counted(NodeFailures::most, "failure") +
+                           "; some job is too long for their MTBF");
   const Seconds end = scheduler_.last_activity();
   return {.title = std::move(scene_.title),
           .policy = scene_.policy,
@@ -141,7 +147,8 @@ Run Playout::finish() && {
           .left_out = std::move(scene_.workload.left_out),
           .notes = std::move(scene_.notes),
           .history = std::move(scheduler_.history()),
-          .end = end, .demand = std::move(scene_.workload.demand)};
+          .end = end,
+          .demand = std::move(scene_.workload.demand)};
 }
 
 Run play_out(Scene scene, const Stage& stage) {

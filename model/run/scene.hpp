@@ -46,7 +46,7 @@ struct Scene {
   std::vector<ApplicationClass> classes;
   std::map<MeasurementKey, Measurement> measurements;  ///< From an earlier run, in place of the real cores.
   std::vector<TimedAction> actions;                    ///< In order of time.
-  std::vector<TypedLine> typed_lines;  ///< Likewise.
+  std::vector<TypedLine> typed_lines;                  ///< Likewise.
   std::shared_ptr<const ShellSetup> shell;  ///< Null if the scene has no `shell`, and nothing is typed in it.
   Seconds now;  ///< For a snapshot: when it was taken. What lies before really happened, and nothing changes it.
   /// What the user should know of how the input was understood: settings not modelled, assumptions made.

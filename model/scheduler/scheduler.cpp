@@ -39,7 +39,7 @@ Scheduler::Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Op
     : controller_(std::make_unique<Controller>(cluster, jobs, options.policy, options.calendar, options.known_user)),
       strategy_(options.policy == Policy::Slurm ? make_slurm_strategy(*controller_, options.exhaustive)
                                                 : make_textbook_strategy(*controller_, options.has_actions)) {
- controller_->on_end = options.on_end;
+  controller_->on_end = options.on_end;
 }
 
 Scheduler::~Scheduler() = default;
@@ -55,7 +55,8 @@ void Scheduler::advance_to(Seconds now) {
 void Scheduler::submit(JobIndex job) {
   Controller& controller = *controller_;
   submit_job(controller, job);
-  if (controller.on_end && controller.attempt_of(job).state == JobState::Rejected) controller.on_end(job, controller.now);
+  if (controller.on_end && controller.attempt_of(job).state == JobState::Rejected)
+    controller.on_end(job, controller.now);
 }
 
 void Scheduler::finished(JobIndex job, JobState state) {

@@ -21,13 +21,15 @@ void print_reply(const Reply& reply, bool is_interactive) {
 void retype_file(Shell& shell, const std::string& name, LineEditor& editor) {
   const auto files = shell.files();
   std::string_view old = files.contains(name) ? std::string_view(files.at(name).text) : "";
-  print_result("Editing " + name + " a line at a time: change a line, or press Enter to keep it.\n"
+  print_result("Editing " + name +
+               " a line at a time: change a line, or press Enter to keep it.\n"
                "Ctrl-D on an empty line after the last one saves the file, and Ctrl-C leaves it as it was.\n");
   std::string text;
   for (int number = 1;; ++number) {
     const std::string_view kept = old.substr(0, old.find('\n'));
     old.remove_prefix(std::min(kept.size() + 1, old.size()));
-    const LineEditor::Line line = editor.read(std::to_string(number) + "| ", std::string(kept.substr(0, kept.find('\r'))));
+    const LineEditor::Line line =
+        editor.read(std::to_string(number) + "| ", std::string(kept.substr(0, kept.find('\r'))));
     if (line.is_interrupted) return;
     if (line.is_end) break;
     text += line.text + '\n';
@@ -66,7 +68,8 @@ int answer_a_pipe(Shell& shell, const std::function<Reply(std::string_view)>& en
     status = reply.status;
   }
   if (shell.prompt() != "> ") return status;
-  throw InputError({}, "the input ends inside a quote, a loop or a here-document, so its last lines were not carried out");
+  throw InputError({},
+                   "the input ends inside a quote, a loop or a here-document, so its last lines were not carried out");
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ void ClockDriver::play(Interval when, bool submits) {
 }
 
 void ClockDriver::choose_speed() {
-  const auto too_slow = std::ranges::count_if(speeds, [&](const Speed& speed) { return speed.per_second * longest_play < when_->to - when_->from; });
+  const auto too_slow = std::ranges::count_if(
+      speeds, [&](const Speed& speed) { return speed.per_second * longest_play < when_->to - when_->from; });
   state_.set_speed_index(slow_until_ ? 0 : static_cast<int>(too_slow));
 }
 

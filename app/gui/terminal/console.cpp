@@ -51,7 +51,8 @@ Console::Console(const ViewState& state)
   column->addWidget(output_, 1);
   column->addLayout(row);
   connect(input_, &QLineEdit::textEdited, this, &Console::typing);
-  connect(output_->verticalScrollBar(), &QScrollBar::rangeChanged, this, [this](int, int most) { output_->verticalScrollBar()->setValue(most); });
+  connect(output_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
+          [this](int, int most) { output_->verticalScrollBar()->setValue(most); });
   connect(&state, &ViewState::look_changed, this, &Console::show_look);
 }
 
@@ -67,13 +68,16 @@ void Console::append(const QString& text, Ink ink) {
 void Console::show_piece(const Piece& piece) {
   const Theme& theme = state_.theme();
   QTextCharFormat format;
-  format.setForeground(piece.ink == Ink::Error ? mixed(theme.down, theme.text, 0.3) : piece.ink == Ink::Hint ? theme.accent : theme.text);
+  format.setForeground(piece.ink == Ink::Error  ? mixed(theme.down, theme.text, 0.3)
+                       : piece.ink == Ink::Hint ? theme.accent
+                                                : theme.text);
   format.setFontWeight(piece.ink == Ink::Typed ? QFont::Bold : QFont::Normal);
   QTextCursor end(output_->document());
   end.movePosition(QTextCursor::End);
   // The last line end is held back, or an empty line would stand above the prompt.
   const bool ends_line = piece.text.endsWith('\n');
-  end.insertText((std::exchange(owes_line_end_, ends_line) ? "\n" : "") + piece.text.chopped(ends_line ? 1 : 0), format);
+  end.insertText((std::exchange(owes_line_end_, ends_line) ? "\n" : "") + piece.text.chopped(ends_line ? 1 : 0),
+                 format);
   output_->verticalScrollBar()->setValue(output_->verticalScrollBar()->maximum());
 }
 
@@ -100,7 +104,8 @@ QString Console::prompt() const { return prompt_->text(); }
 void Console::insert(const QString& text) { input_->insert(text); }
 
 bool Console::eventFilter(QObject* watched, QEvent* event) {
-  if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride) return QWidget::eventFilter(watched, event);
+  if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
+    return QWidget::eventFilter(watched, event);
   if (!take_key(*static_cast<QKeyEvent*>(event), event->type() == QEvent::KeyPress)) return false;
   event->accept();
   return true;
@@ -113,9 +118,13 @@ bool Console::take_key(const QKeyEvent& key, bool act) {
     return true;
   };
   if (key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) return then([&] { enter_line(); });
-  if (key.key() == Qt::Key_Up || key.key() == Qt::Key_Down) return then([&] { recall(key.key() == Qt::Key_Up ? -1 : 1); });
+  if (key.key() == Qt::Key_Up || key.key() == Qt::Key_Down)
+    return then([&] { recall(key.key() == Qt::Key_Up ? -1 : 1); });
   if (key.key() == Qt::Key_PageUp || key.key() == Qt::Key_PageDown) {
-    return then([&] { output_->verticalScrollBar()->triggerAction(key.key() == Qt::Key_PageUp ? QScrollBar::SliderPageStepSub : QScrollBar::SliderPageStepAdd); });
+    return then([&] {
+      output_->verticalScrollBar()->triggerAction(key.key() == Qt::Key_PageUp ? QScrollBar::SliderPageStepSub
+                                                                              : QScrollBar::SliderPageStepAdd);
+    });
   }
   // On an empty line, Tab moves on to the next control.
   if (key.key() == Qt::Key_Tab && !input_->text().isEmpty())

@@ -72,7 +72,8 @@ void ScriptEditor::open(const QString& name) {
   if (name.trimmed().isEmpty()) return;
   keep_text();
   name_ = name.trimmed().toStdString();
-  if (!files_.contains(name_)) changes_.try_emplace(name_, "#!/bin/bash\n#SBATCH --ntasks=1\n#SBATCH --time=00:10:00\n\n");
+  if (!files_.contains(name_))
+    changes_.try_emplace(name_, "#!/bin/bash\n#SBATCH --ntasks=1\n#SBATCH --time=00:10:00\n\n");
   show_text();
   names_->setEditText(to_qt(name_));
   text_->moveCursor(QTextCursor::End);
@@ -90,7 +91,9 @@ void ScriptEditor::show_files(std::map<std::string, HomeFile> files) {
 }
 
 void ScriptEditor::show_text() {
-  const QString text = to_qt(changes_.contains(name_) ? changes_[name_] : files_.contains(name_) ? files_[name_].text : "");
+  const QString text = to_qt(changes_.contains(name_) ? changes_[name_]
+                             : files_.contains(name_) ? files_[name_].text
+                                                      : "");
   if (text != text_->toPlainText()) text_->setPlainText(text);
   text_->document()->setModified(false);
 }

@@ -79,7 +79,7 @@ private:
   QObject* task_owner_ = nullptr;  ///< Deleting it drops the answer that is on its way.
   bool is_working_ = false, expects_run_ = false, is_stale_ = false;
   std::deque<Line> lines_;
-  QString label_;            ///< For the undo step.
+  QString label_;             ///< For the undo step.
   QStringList synchronised_;  ///< The window's scene when the Shell last had the same.
   std::optional<Unplayed> to_play_;
   Seconds playing_from_;

@@ -32,7 +32,8 @@ std::string JobRow::id() const {
 
 bool JobRow::is_among(const std::vector<JobId>& ids) const {
   return std::ranges::any_of(ids, [&](JobId id) {
-    return id.number == job->id.number && (id.task < 0 || id.task == job->id.task || std::ranges::count(tasks, id.task) > 0);
+    return id.number == job->id.number &&
+           (id.task < 0 || id.task == job->id.task || std::ranges::count(tasks, id.task) > 0);
   });
 }
 
@@ -44,13 +45,17 @@ std::vector<JobRow> job_rows(const ClusterState& state, RowChoice choice) {
   std::vector<JobRow> rows;
   std::map<std::pair<std::int64_t, bool>, std::size_t> folded;
   for (const JobRecord& job : state.jobs) {
-    if (job.on_login_node() || job.state == JobState::Rejected || (job.is_over() && job.end < choice.ended_since)) continue;
-    if (const auto last = last_attempts.find(job.id); !choice.earlier_attempts && last != last_attempts.end() && job.number < last->second) continue;
+    if (job.on_login_node() || job.state == JobState::Rejected || (job.is_over() && job.end < choice.ended_since))
+      continue;
+    if (const auto last = last_attempts.find(job.id);
+        !choice.earlier_attempts && last != last_attempts.end() && job.number < last->second)
+      continue;
     if (!choice.folds_arrays || !job.id.is_array_task() || job.state != JobState::Pending || job.number > 1) {
       rows.push_back({&job});
       continue;
     }
-    const auto [row, is_new] = folded.try_emplace({job.id.number, job.reason.str().starts_with("JobHeld")}, rows.size());
+    const auto [row, is_new] =
+        folded.try_emplace({job.id.number, job.reason.str().starts_with("JobHeld")}, rows.size());
     if (is_new) rows.push_back({&job});
     rows[row->second].tasks.push_back(job.id.task);
   }
@@ -71,7 +76,7 @@ std::vector<JobId> job_ids_in(std::string_view command, std::string_view list) {
 }
 
 std::string_view short_state(JobState state) {
-  static constexpr std::array<std::string_view, job_state_count> names{"PD", "R",  "S",  "CD", "F",  "TO", "CA",
+  static constexpr std::array<std::string_view, job_state_count> names{"PD",  "R",  "S",  "CD", "F",  "TO", "CA",
                                                                        "OOM", "NF", "PR", "RQ", "DL", "BF", ""};
   return names.at(static_cast<std::size_t>(state));
 }
@@ -105,12 +110,14 @@ std::string described_reason(const JobRecord& job, const Query& query) {
   std::string reason = reason_of(job);
   if (reason != "ReqNodeNotAvail") return reason;
   const Interval wanted{query.state.now, query.state.now + job.time_limit};
-  if (std::ranges::any_of(query.state.reservations, [&](const Reservation& one) { return one.maintenance && one.when.overlaps(wanted); }))
+  if (std::ranges::any_of(query.state.reservations,
+                          [&](const Reservation& one) { return one.maintenance && one.when.overlaps(wanted); }))
     return reason + ", Reserved for maintenance";
   std::vector<NodeId> out;
   for (const Outage& outage : query.state.outages) out.push_back(outage.node);
   std::ranges::sort(out);
-  return reason + (out.empty() ? ", May be reserved for other job" : ", UnavailableNodes:" + host_list(query.cluster, out));
+  return reason +
+         (out.empty() ? ", May be reserved for other job" : ", UnavailableNodes:" + host_list(query.cluster, out));
 }
 
 std::string dependency_of(const JobRecord& job, const ClusterState& state) {
@@ -139,7 +146,8 @@ Seconds expected_end(const JobRecord& job, Seconds now) {
 }
 
 std::pair<Mebibytes, MemoryPer> least_memory(const JobRecord& job, const Cluster& cluster) {
-  if (job.asked.memory_per == MemoryPer::Node || job.asked.memory_per == MemoryPer::Cpu) return {job.asked.memory, job.asked.memory_per};
+  if (job.asked.memory_per == MemoryPer::Node || job.asked.memory_per == MemoryPer::Cpu)
+    return {job.asked.memory, job.asked.memory_per};
   const Partition* const partition = cluster.find_partition(job.partition);
   if (job.asked.memory_per == MemoryPer::Default && partition != nullptr && partition->memory.default_per_cpu.value > 0)
     return {partition->memory.default_per_cpu, MemoryPer::Cpu};
@@ -150,20 +158,27 @@ Tres requested_tres(const JobRecord& job, const Cluster& cluster) {
   const ResourceRequest& asked = job.asked;
   Tres wanted = job.tres;
   const std::int64_t tasks = asked.tasks > 0 ? asked.tasks : wanted.nodes;
-  wanted.cpus = std::min(wanted.cpus, std::max({tasks * std::max(1, asked.cpus_per_task), wanted.nodes * asked.min_cpus_per_node, wanted.gpus * asked.cpus_per_gpu}));
-  if (const auto [memory, per] = least_memory(job, cluster); per == MemoryPer::Cpu) wanted.memory = memory * wanted.cpus;
+  wanted.cpus =
+      std::min(wanted.cpus, std::max({tasks * std::max(1, asked.cpus_per_task), wanted.nodes * asked.min_cpus_per_node,
+                                      wanted.gpus * asked.cpus_per_gpu}));
+  if (const auto [memory, per] = least_memory(job, cluster); per == MemoryPer::Cpu)
+    wanted.memory = memory * wanted.cpus;
   return wanted;
 }
 
-Tres shown_tres(const JobRecord& job, const Cluster& cluster) { return job.started() ? job.tres : requested_tres(job, cluster); }
+Tres shown_tres(const JobRecord& job, const Cluster& cluster) {
+  return job.started() ? job.tres : requested_tres(job, cluster);
+}
 
 int least_cpus_on_a_node(const JobRecord& job) {
-  return std::max(job.asked.min_cpus_per_node, std::max(1, job.asked.cpus_per_task) * std::max(1, job.asked.tasks_per_node));
+  return std::max(job.asked.min_cpus_per_node,
+                  std::max(1, job.asked.cpus_per_task) * std::max(1, job.asked.tasks_per_node));
 }
 
 std::string gpus_on_a_node(const JobRecord& job) {
   if (job.asked.gpus_per_node == 0) return "";
-  return fmt::format("gres:gpu:{}{}{}", job.asked.gpu_type.str(), job.asked.gpu_type.empty() ? "" : ":", job.asked.gpus_per_node);
+  return fmt::format("gres:gpu:{}{}{}", job.asked.gpu_type.str(), job.asked.gpu_type.empty() ? "" : ":",
+                     job.asked.gpus_per_node);
 }
 
 std::string path_in_home(const JobRecord& job, Symbol file) {
@@ -203,7 +218,8 @@ std::string controller_tres(const Tres& tres) {
 
 std::string accounting_tres(const Tres& tres, bool with_billing) {
   return fmt::format("{}cpu={},{}mem={},node={}", with_billing ? fmt::format("billing={},", tres.cpus) : "", tres.cpus,
-                     tres.gpus > 0 ? fmt::format("gres/gpu={},", tres.gpus) : "", slurm_memory(tres.memory), tres.nodes);
+                     tres.gpus > 0 ? fmt::format("gres/gpu={},", tres.gpus) : "", slurm_memory(tres.memory),
+                     tres.nodes);
 }
 
 std::string or_null(std::string_view text) { return text.empty() ? "(null)" : std::string(text); }

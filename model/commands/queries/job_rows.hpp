@@ -47,7 +47,8 @@ std::string described_reason(const JobRecord& job, const Query& query);
 /// "afterok:13(unfulfilled)", or "(null)"
 std::string dependency_of(const JobRecord& job, const ClusterState& state);
 Seconds expected_end(const JobRecord& job, Seconds now);
-/// What it asked for, before that was rounded up to whole cores or nodes; and that, or what it holds once it has started.
+/// What it asked for, before that was rounded up to whole cores or nodes; and that, or what it holds once it has
+/// started.
 Tres requested_tres(const JobRecord& job, const Cluster& cluster);
 Tres shown_tres(const JobRecord& job, const Cluster& cluster);
 /// For each CPU or each node, with the site's default filled in.

@@ -12,7 +12,10 @@
 namespace twinrack {
 
 std::string_view NodeNow::base_state(const NodeGroup& group) const {
-  return is(NodeHealth::Down) ? "DOWN" : allocated.cpus == 0 ? "IDLE" : allocated.cpus < group.cpus() ? "MIXED" : "ALLOCATED";
+  return is(NodeHealth::Down)            ? "DOWN"
+         : allocated.cpus == 0           ? "IDLE"
+         : allocated.cpus < group.cpus() ? "MIXED"
+                                         : "ALLOCATED";
 }
 
 std::vector<NodeNow> nodes_now(const Query& query) {
@@ -44,7 +47,8 @@ std::string host_list(const Cluster& cluster, std::span<const NodeId> nodes) {
 
 std::string gres_of(const NodeGroup& group) {
   std::vector<std::string> parts;
-  for (const auto& [type, count] : group.gpus) parts.push_back(fmt::format("gpu:{}{}{}", type.str(), type.empty() ? "" : ":", count));
+  for (const auto& [type, count] : group.gpus)
+    parts.push_back(fmt::format("gpu:{}{}{}", type.str(), type.empty() ? "" : ":", count));
   return or_null(fmt::to_string(fmt::join(parts, ",")));
 }
 
@@ -55,7 +59,9 @@ std::string features_of(const NodeGroup& group) {
 }
 
 int cores_per_socket(const NodeGroup& group) {
-  return (group.cpus() % group.threads_per_core == 0 && group.cpus_per_core > 1 ? group.cpus() / group.threads_per_core : group.cores) / group.sockets;
+  return (group.cpus() % group.threads_per_core == 0 && group.cpus_per_core > 1 ? group.cpus() / group.threads_per_core
+                                                                                : group.cores) /
+         group.sockets;
 }
 
 std::string_view state_word(PartitionState state) {

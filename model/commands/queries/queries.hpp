@@ -6,8 +6,8 @@
 #include "model/commands/command_line.hpp"
 #include "model/commands/twin/cluster_state.hpp"
 
-/// Slurm's commands that only print. Each takes the words after its name, gives what Slurm 22.05 would print, and throws
-/// CommandError with all that Slurm would say to refuse.
+/// Slurm's commands that only print. Each takes the words after its name, gives what Slurm 22.05 would print, and
+/// throws CommandError with all that Slurm would say to refuse.
 namespace twinrack {
 
 struct Query {

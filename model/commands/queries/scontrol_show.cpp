@@ -14,7 +14,8 @@
 namespace twinrack {
 namespace {
 
-constexpr auto show_options = std::to_array<OptionSpec>({{"all", 'a', Takes::Nothing}, {"details", 'd', Takes::Nothing}, {"oneliner", 'o', Takes::Nothing}});
+constexpr auto show_options = std::to_array<OptionSpec>(
+    {{"all", 'a', Takes::Nothing}, {"details", 'd', Takes::Nothing}, {"oneliner", 'o', Takes::Nothing}});
 
 /// One record, a line at a time.
 struct Listing {
@@ -43,30 +44,44 @@ std::string job_listing(const JobRow& row, const Query& query) {
   Listing line;
   const std::string throttle = job.array_throttle > 0 ? fmt::format(" ArrayTaskThrottle={}", job.array_throttle) : "";
   line("JobId={}{} JobName={}", job.id.number,
-       job.id.is_array_task() ? fmt::format(" ArrayJobId={} ArrayTaskId={}{}", job.id.number, row.task_list(), throttle) : "", job.name.str());
+       job.id.is_array_task() ? fmt::format(" ArrayJobId={} ArrayTaskId={}{}", job.id.number, row.task_list(), throttle)
+                              : "",
+       job.name.str());
   line("UserId={0}({1}) GroupId={0}({1}) MCS_label=N/A", job.user.str(), uid_of(job.user, query));
   line("Priority={:.0f} Nice={} Account={} QOS={}", job.priority, job.nice, or_null(job.account.str()), job.qos.str());
-  line("JobState={} Reason={} Dependency={}", to_string(job.state), boost::replace_all_copy(described_reason(job, query), " ", "_"), dependency_of(job, query.state));
-  line("Requeue={:d} Restarts={} BatchFlag={:d} Reboot=0 ExitCode={}:0", job.may_requeue, job.number - 1, job.is_batch, job.state == JobState::Failed ? job.exit_code : 0);
+  line("JobState={} Reason={} Dependency={}", to_string(job.state),
+       boost::replace_all_copy(described_reason(job, query), " ", "_"), dependency_of(job, query.state));
+  line("Requeue={:d} Restarts={} BatchFlag={:d} Reboot=0 ExitCode={}:0", job.may_requeue, job.number - 1, job.is_batch,
+       job.state == JobState::Failed ? job.exit_code : 0);
   line("RunTime={} TimeLimit={} TimeMin={}", format_slurm_duration(job.elapsed), format_slurm_duration(job.time_limit),
        job.time_min == Seconds{} ? "N/A" : format_slurm_duration(job.time_min));
   line("SubmitTime={} EligibleTime={}", at(job.submit), at(job.eligible));
   line("AccrueTime={}", at(job.eligible));
-  line("StartTime={} EndTime={} Deadline=N/A", at(job.started() ? job.start : job.expected_start), at(expected_end(job, query.state.now)));
-  line("SuspendTime=None SecsPreSuspend=0 LastSchedEval={} Scheduler={}", at(job.started() ? job.start : job.is_queued ? query.state.now : job.submit),
+  line("StartTime={} EndTime={} Deadline=N/A", at(job.started() ? job.start : job.expected_start),
+       at(expected_end(job, query.state.now)));
+  line("SuspendTime=None SecsPreSuspend=0 LastSchedEval={} Scheduler={}",
+       at(job.started()   ? job.start
+          : job.is_queued ? query.state.now
+                          : job.submit),
        job.started_by == StartedBy::Backfill ? "Backfill" : "Main");
   line("Partition={} AllocNode:Sid={}:0", job.partition.str(), query.cluster.login.name);
   line("ReqNodeList={} ExcNodeList={}", or_null(asked.required_nodes.str()), or_null(asked.excluded_nodes.str()));
-  line("NodeList={}{}", job.nodes.str(), job.expected_nodes.empty() ? "" : " SchedNodeList=" + job.expected_nodes.str());
+  line("NodeList={}{}", job.nodes.str(),
+       job.expected_nodes.empty() ? "" : " SchedNodeList=" + job.expected_nodes.str());
   if (job.started()) line("BatchHost={}", query.cluster.nodes[job.shares.front().first_node].name);
   line("NumNodes={}{} NumCPUs={} NumTasks={} CPUs/Task={} ReqB:S:C:T=0:0:*:*", job.tres.nodes,
        !job.started() && asked.max_nodes > 0 ? fmt::format("-{}", asked.max_nodes) : "", tres.cpus,
        asked.tasks > 0 ? asked.tasks : job.tres.nodes, std::max(1, asked.cpus_per_task));
   line("TRES={}", controller_tres(tres));
   line("Socks/Node=* NtasksPerN:B:S:C={}:0:*:* CoreSpec=*", asked.tasks_per_node);
-  line("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode=0", least_cpus_on_a_node(job), per == MemoryPer::Node ? "Node" : "CPU", slurm_memory(memory));
+  line("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode=0", least_cpus_on_a_node(job),
+       per == MemoryPer::Node ? "Node" : "CPU", slurm_memory(memory));
   line("Features={} DelayBoot=00:00:00", or_null(asked.constraint.str()));
-  line("OverSubscribe={} Contiguous={:d} Licenses=(null) Network=(null)", asked.exclusive == Exclusive::No ? "OK" : asked.exclusive == Exclusive::User ? "USER" : "NO", asked.contiguous);
+  line("OverSubscribe={} Contiguous={:d} Licenses=(null) Network=(null)",
+       asked.exclusive == Exclusive::No     ? "OK"
+       : asked.exclusive == Exclusive::User ? "USER"
+                                            : "NO",
+       asked.contiguous);
   line("Command={}", path_in_home(job, job.script));
   line("WorkDir=/home/{}", job.user.str());
   if (!job.comment.empty()) line("Comment={} ", job.comment.str());
@@ -99,18 +114,22 @@ std::string node_listing(NodeId node, const NodeNow& now, const Query& query) {
   line("Gres={}", gres_of(group));
   line("NodeAddr={0} NodeHostName={0} Version=22.05.8", name);
   line("OS=Linux");
-  line("RealMemory={} AllocMem={} FreeMem=N/A Sockets={} Boards=1", group.memory.value, held.memory.value, group.sockets);
-  line("State={}{}{}{} ThreadsPerCore={} TmpDisk=0 Weight={} Owner=N/A MCS_label=N/A", now.base_state(group), now.is(NodeHealth::Drained) ? "+DRAIN" : "",
-       now.in_maintenance ? "+MAINTENANCE" : "", now.is_reserved ? "+RESERVED" : "", group.threads_per_core, group.weight);
+  line("RealMemory={} AllocMem={} FreeMem=N/A Sockets={} Boards=1", group.memory.value, held.memory.value,
+       group.sockets);
+  line("State={}{}{}{} ThreadsPerCore={} TmpDisk=0 Weight={} Owner=N/A MCS_label=N/A", now.base_state(group),
+       now.is(NodeHealth::Drained) ? "+DRAIN" : "", now.in_maintenance ? "+MAINTENANCE" : "",
+       now.is_reserved ? "+RESERVED" : "", group.threads_per_core, group.weight);
   line("Partitions={} ", joined_names(partitions, ""));
   line("BootTime={0} SlurmdStartTime={0}", query.calendar.format({}));
   line("LastBusyTime=Unknown");
   line("CfgTRES={}", controller_tres({group.cpus(), group.memory, group.gpu_count()}));
-  line("AllocTRES={}{}", held == Tres() ? "" : fmt::format("cpu={},mem={}", held.cpus, slurm_memory(held.memory)), held.gpus > 0 ? fmt::format(",gres/gpu={}", held.gpus) : "");
+  line("AllocTRES={}{}", held == Tres() ? "" : fmt::format("cpu={},mem={}", held.cpus, slurm_memory(held.memory)),
+       held.gpus > 0 ? fmt::format(",gres/gpu={}", held.gpus) : "");
   line("CapWatts=n/a");
   line("CurrentWatts=0 AveWatts=0");
   line("ExtSensorsJoules=n/s ExtSensorsWatts=0 ExtSensorsTemp=n/s");
-  if (now.outage != nullptr) line("Reason={} [root@{}]", now.outage->reason.str(), query.calendar.format(now.outage->when.from));
+  if (now.outage != nullptr)
+    line("Reason={} [root@{}]", now.outage->reason.str(), query.calendar.format(now.outage->when.from));
   return line.text;
 }
 
@@ -123,26 +142,34 @@ Tres tres_of_nodes(const Cluster& cluster, std::span<const NodeId> nodes) {
 std::string partition_listing(const Partition& partition, const PartitionNow& now, const Cluster& cluster) {
   const auto yes = [](bool holds) { return holds ? "YES" : "NO"; };
   const auto memory = [](std::string_view key, Mebibytes per_cpu, Mebibytes per_node) {
-    return per_cpu.value > 0 ? fmt::format("{}MemPerCPU={}", key, per_cpu.value)
-                             : fmt::format("{}MemPerNode={}", key, per_node.value > 0 ? std::to_string(per_node.value) : "UNLIMITED");
+    return per_cpu.value > 0
+               ? fmt::format("{}MemPerCPU={}", key, per_cpu.value)
+               : fmt::format("{}MemPerNode={}", key, per_node.value > 0 ? std::to_string(per_node.value) : "UNLIMITED");
   };
   const auto access = [](std::string_view what, const std::vector<Symbol>& allowed, const std::vector<Symbol>& denied) {
-    return denied.empty() ? fmt::format("Allow{}={}", what, joined_names(allowed, "ALL")) : fmt::format("Deny{}={}", what, joined_names(denied, ""));
+    return denied.empty() ? fmt::format("Allow{}={}", what, joined_names(allowed, "ALL"))
+                          : fmt::format("Deny{}={}", what, joined_names(denied, ""));
   };
   const Tres all = tres_of_nodes(cluster, partition.nodes);
   Listing line;
   line("PartitionName={}", partition.name.str());
-  line("AllowGroups=ALL {} {}", access("Accounts", partition.allow_accounts, partition.deny_accounts), access("Qos", partition.allow_qos, partition.deny_qos));
-  line("AllocNodes=ALL Default={} QoS={}", yes(partition.is_default), partition.qos.empty() ? "N/A" : partition.qos.str());
+  line("AllowGroups=ALL {} {}", access("Accounts", partition.allow_accounts, partition.deny_accounts),
+       access("Qos", partition.allow_qos, partition.deny_qos));
+  line("AllocNodes=ALL Default={} QoS={}", yes(partition.is_default),
+       partition.qos.empty() ? "N/A" : partition.qos.str());
   line("DefaultTime={} DisableRootJobs=NO ExclusiveUser={} GraceTime={:.0f} Hidden=NO",
-       partition.default_time ? format_slurm_duration(*partition.default_time) : "NONE", yes(partition.exclusive_user), partition.grace_time.value);
-  line("MaxNodes={} MaxTime={} MinNodes={} LLN=NO MaxCPUsPerNode={}", or_unlimited(partition.max_nodes), format_slurm_duration(now.max_time), partition.min_nodes, or_unlimited(partition.max_cpus_per_node));
+       partition.default_time ? format_slurm_duration(*partition.default_time) : "NONE", yes(partition.exclusive_user),
+       partition.grace_time.value);
+  line("MaxNodes={} MaxTime={} MinNodes={} LLN=NO MaxCPUsPerNode={}", or_unlimited(partition.max_nodes),
+       format_slurm_duration(now.max_time), partition.min_nodes, or_unlimited(partition.max_cpus_per_node));
   line("Nodes={}", host_list(cluster, partition.nodes));
-  line("PriorityJobFactor={} PriorityTier={} RootOnly=NO ReqResv=NO OverSubscribe={}", partition.priority_job_factor, partition.priority_tier, partition.whole_nodes ? "EXCLUSIVE" : "NO");
+  line("PriorityJobFactor={} PriorityTier={} RootOnly=NO ReqResv=NO OverSubscribe={}", partition.priority_job_factor,
+       partition.priority_tier, partition.whole_nodes ? "EXCLUSIVE" : "NO");
   line("OverTimeLimit=NONE PreemptMode={}", preempt_word(partition.preempt_mode));
   line("State={} TotalCPUs={} TotalNodes={} SelectTypeParameters=NONE", state_word(now.state), all.cpus, all.nodes);
   line("JobDefaults=(null)");
-  line("{} {}", memory("Def", partition.memory.default_per_cpu, partition.memory.default_per_node), memory("Max", partition.memory.max_per_cpu, partition.memory.max_per_node));
+  line("{} {}", memory("Def", partition.memory.default_per_cpu, partition.memory.default_per_node),
+       memory("Max", partition.memory.max_per_cpu, partition.memory.max_per_node));
   line("TRES={}", controller_tres(all));
   return line.text;
 }
@@ -151,13 +178,17 @@ std::string reservation_listing(const Reservation& reservation, const Query& que
   int cores = 0;
   for (const NodeId node : reservation.nodes) cores += query.cluster.group_of(node).cores;
   Listing line;
-  line("ReservationName={} StartTime={} EndTime={} Duration={}", reservation.name.str(), query.calendar.format(reservation.when.from),
-       query.calendar.format(reservation.when.to), format_slurm_duration(reservation.when.to - reservation.when.from));
-  line("Nodes={} NodeCnt={} CoreCnt={} Features=(null) PartitionName=(null) Flags={}SPEC_NODES{}", host_list(query.cluster, reservation.nodes),
-       reservation.nodes.size(), cores, reservation.maintenance ? "MAINT," : "", reservation.nodes.size() == query.cluster.nodes.size() ? ",ALL_NODES" : "");
+  line("ReservationName={} StartTime={} EndTime={} Duration={}", reservation.name.str(),
+       query.calendar.format(reservation.when.from), query.calendar.format(reservation.when.to),
+       format_slurm_duration(reservation.when.to - reservation.when.from));
+  line("Nodes={} NodeCnt={} CoreCnt={} Features=(null) PartitionName=(null) Flags={}SPEC_NODES{}",
+       host_list(query.cluster, reservation.nodes), reservation.nodes.size(), cores,
+       reservation.maintenance ? "MAINT," : "",
+       reservation.nodes.size() == query.cluster.nodes.size() ? ",ALL_NODES" : "");
   line("TRES=cpu={}", tres_of_nodes(query.cluster, reservation.nodes).cpus);
-  line("Users={} Groups=(null) Accounts={} Licenses=(null) State={} BurstBuffer=(null) Watts=n/a", joined_names(reservation.users, "(null)"),
-       joined_names(reservation.accounts, "(null)"), reservation.when.contains(query.state.now) ? "ACTIVE" : "INACTIVE");
+  line("Users={} Groups=(null) Accounts={} Licenses=(null) State={} BurstBuffer=(null) Watts=n/a",
+       joined_names(reservation.users, "(null)"), joined_names(reservation.accounts, "(null)"),
+       reservation.when.contains(query.state.now) ? "ACTIVE" : "INACTIVE");
   line("MaxStartDelay=(null)");
   return line.text;
 }
@@ -174,7 +205,8 @@ std::string config_listing(const Query& query) {
   add("JobRequeue", int{slurm.job_requeue});
   add("MaxArraySize", slurm.max_array_size);
   add("PreemptMode", preempt_word(slurm.preempt_mode));
-  add("PreemptType", std::array{"preempt/none", "preempt/partition_prio", "preempt/qos"}.at(static_cast<std::size_t>(slurm.preempt_type)));
+  add("PreemptType", std::array{"preempt/none", "preempt/partition_prio", "preempt/qos"}.at(
+                         static_cast<std::size_t>(slurm.preempt_type)));
   add("PriorityDecayHalfLife", format_slurm_duration(priority.decay_half_life));
   add("PriorityCalcPeriod", format_slurm_duration(priority.calc_period));
   add("PriorityMaxAge", format_slurm_duration(priority.max_age));
@@ -205,13 +237,15 @@ std::vector<std::string> listings_of(std::string_view entity, const std::string&
     const std::vector<NodeNow> nodes = nodes_now(query);
     none = fmt::format("Node {} not found", name);
     try {
-      for (const NodeId node : find_nodes(name.empty() ? "ALL" : name, cluster)) listings.push_back(node_listing(node, nodes[node], query));
+      for (const NodeId node : find_nodes(name.empty() ? "ALL" : name, cluster))
+        listings.push_back(node_listing(node, nodes[node], query));
     } catch (const CommandError&) {
       throw CommandError(none);
     }
   } else if (abbreviates(entity, "partitions", 1) || equal_ignoring_case(entity, "partitionname")) {
     for (std::size_t i = 0; i < cluster.partitions.size(); ++i) {
-      if (name.empty() || name == cluster.partitions[i].name.str()) listings.push_back(partition_listing(cluster.partitions[i], query.state.partitions[i], cluster));
+      if (name.empty() || name == cluster.partitions[i].name.str())
+        listings.push_back(partition_listing(cluster.partitions[i], query.state.partitions[i], cluster));
     }
     none = fmt::format("Partition {} not found", name);
   } else if (abbreviates(entity, "reservations", 1) || equal_ignoring_case(entity, "reservationname")) {
@@ -220,7 +254,10 @@ std::vector<std::string> listings_of(std::string_view entity, const std::string&
     }
     none = name.empty() ? "No reservations in the system" : fmt::format("Reservation {} not found", name);
   } else {
-    throw CommandError(fmt::format("invalid entity:{} for keyword:show\nhint: twinrack shows job, node, partition, reservation, config and hostnames", entity));
+    throw CommandError(
+        fmt::format("invalid entity:{} for keyword:show\nhint: twinrack shows job, node, partition, reservation, "
+                    "config and hostnames",
+                    entity));
   }
   if (listings.empty() && !name.empty()) throw CommandError(none);
   return listings.empty() ? std::vector{none} : listings;

@@ -13,14 +13,24 @@
 namespace twinrack {
 namespace {
 
-constexpr auto sinfo_options = std::to_array<OptionSpec>({{"all", 'a', Takes::Nothing}, {"exact", 'e', Takes::Nothing}, {"format", 'o'},
-  {"list-reasons", 'R', Takes::Nothing}, {"long", 'l', Takes::Nothing}, {"Node", 'N', Takes::Nothing}, {"nodes", 'n'},
-  {"noheader", 'h', Takes::Nothing}, {"partition", 'p'}, {"states", 't'}, {"summarize", 's', Takes::Nothing}});
+constexpr auto sinfo_options = std::to_array<OptionSpec>({{"all", 'a', Takes::Nothing},
+                                                          {"exact", 'e', Takes::Nothing},
+                                                          {"format", 'o'},
+                                                          {"list-reasons", 'R', Takes::Nothing},
+                                                          {"long", 'l', Takes::Nothing},
+                                                          {"Node", 'N', Takes::Nothing},
+                                                          {"nodes", 'n'},
+                                                          {"noheader", 'h', Takes::Nothing},
+                                                          {"partition", 'p'},
+                                                          {"states", 't'},
+                                                          {"summarize", 's', Takes::Nothing}});
 
 constexpr std::string_view sinfo_headers =
     "aAVAIL ANODES(A/I) bACTIVE_FEATURES cCPUS CCPUS(A/I/O/T) dTMP_DISK DNODES eFREE_MEM EREASON fAVAIL_FEATURES "
-    "FNODES(A/I/O/T) gGROUPS GGRES hOVERSUBSCRIBE HTIMESTAMP IPRIO_JOB_FACTOR lTIMELIMIT LDEFAULTTIME mMEMORY MPREEMPT_MODE "
-    "nHOSTNAMES NNODELIST pPRIO_TIER PPARTITION rROOT RPARTITION sJOB_SIZE tSTATE TSTATE uUSER UUSER wWEIGHT XSOCKETS YCORES "
+    "FNODES(A/I/O/T) gGROUPS GGRES hOVERSUBSCRIBE HTIMESTAMP IPRIO_JOB_FACTOR lTIMELIMIT LDEFAULTTIME mMEMORY "
+    "MPREEMPT_MODE "
+    "nHOSTNAMES NNODELIST pPRIO_TIER PPARTITION rROOT RPARTITION sJOB_SIZE tSTATE TSTATE uUSER UUSER wWEIGHT XSOCKETS "
+    "YCORES "
     "ZTHREADS zS:C:T";
 /// What is summed over a line's nodes, and what is given as the least with a "+". All else splits lines.
 constexpr std::string_view summed_letters = "ACDFN", ranged_letters = "cemwXYZz";
@@ -29,8 +39,14 @@ struct NodeStateName {
   std::string_view brief, full;
 };
 /// In the order in which sinfo lists them.
-constexpr auto node_state_names = std::to_array<NodeStateName>({{"maint", "maint"}, {"drng", "draining"}, {"drain", "drained"},
-  {"resv", "reserved"}, {"mix", "mixed"}, {"alloc", "allocated"}, {"idle", "idle"}, {"down", "down"}});
+constexpr auto node_state_names = std::to_array<NodeStateName>({{"maint", "maint"},
+                                                                {"drng", "draining"},
+                                                                {"drain", "drained"},
+                                                                {"resv", "reserved"},
+                                                                {"mix", "mixed"},
+                                                                {"alloc", "allocated"},
+                                                                {"idle", "idle"},
+                                                                {"down", "down"}});
 
 class NodeTable {
 public:
@@ -47,10 +63,11 @@ public:
   const NodeStateName& state_of(NodeId node) const {
     const NodeNow& now = nodes_[node];
     const bool is_busy = now.allocated.cpus > 0;
-    const std::string name = now.is(NodeHealth::Drained)          ? (is_busy ? "draining" : "drained")
-                             : is_busy || is_out(node) || !now.is_reserved ? lowered(now.base_state(cluster_.group_of(node)))
-                             : now.in_maintenance                 ? "maint"
-                                                                  : "reserved";
+    const std::string name = now.is(NodeHealth::Drained) ? (is_busy ? "draining" : "drained")
+                             : is_busy || is_out(node) || !now.is_reserved
+                                 ? lowered(now.base_state(cluster_.group_of(node)))
+                             : now.in_maintenance ? "maint"
+                                                  : "reserved";
     return *std::ranges::find(node_state_names, name, &NodeStateName::full);
   }
 
@@ -94,7 +111,9 @@ public:
       case 'P': return partition.name.str() + (partition.is_default ? "*" : "");
       case 'r': return "no";
       case 'R': return partition.name.str();
-      case 's': return fmt::format("{}-{}", std::max(1, partition.min_nodes), partition.max_nodes == no_limit ? "infinite" : std::to_string(partition.max_nodes));
+      case 's':
+        return fmt::format("{}-{}", std::max(1, partition.min_nodes),
+                           partition.max_nodes == no_limit ? "infinite" : std::to_string(partition.max_nodes));
       case 't': return std::string(state_of(node).brief);
       case 'T': return std::string(state_of(node).full);
       case 'u': return outage == nullptr ? "Unknown" : "root";
@@ -120,7 +139,8 @@ private:
       allocated += taken;
       (is_out(node) ? other : idle) += all - taken;
     }
-    return letter == 'A' ? fmt::format("{}/{}", allocated, idle) : fmt::format("{}/{}/{}/{}", allocated, idle, other, allocated + idle + other);
+    return letter == 'A' ? fmt::format("{}/{}", allocated, idle)
+                         : fmt::format("{}/{}/{}/{}", allocated, idle, other, allocated + idle + other);
   }
 
   const Query& query_;
@@ -131,12 +151,14 @@ private:
 std::string sinfo_format(const QueryOptions& options, const Cluster& cluster) {
   if (const auto given = options.value("format")) return *given;
   std::size_t partition = 9;
-  for (const Partition& one : cluster.partitions) partition = std::max(partition, one.name.str().size() + (one.is_default ? 1 : 0));
+  for (const Partition& one : cluster.partitions)
+    partition = std::max(partition, one.name.str().size() + (one.is_default ? 1 : 0));
   std::size_t node = 9;
   for (const Node& one : cluster.nodes) node = std::max(node, one.name.size() + 1);
   const bool is_long = options.has("long");
   if (options.has("summarize")) return fmt::format("%{}P %.5a %.10l %.16F %N", partition);
-  if (options.has("Node") && is_long) return fmt::format("%{}N %.6D %.{}P %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E", node, partition);
+  if (options.has("Node") && is_long)
+    return fmt::format("%{}N %.6D %.{}P %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E", node, partition);
   if (options.has("Node")) return fmt::format("%{}N %.6D %.{}P %6t", node, partition);
   if (options.has("list-reasons")) return is_long ? "%20E %12U %19H %6t %N" : "%20E %9u %19H %N";
   if (is_long) return fmt::format("%{}P %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %N", partition);
@@ -169,7 +191,9 @@ std::string sinfo(const Query& query) {
     std::vector<NodeId> nodes = cluster.partitions[partition].nodes;
     std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return &table.state_of(node); });
     for (const NodeId node : nodes) {
-      if (!std::ranges::binary_search(wanted, node) || !has_state(table.state_of(node), states) || (only_reasons && !table.is_out(node))) continue;
+      if (!std::ranges::binary_search(wanted, node) || !has_state(table.state_of(node), states) ||
+          (only_reasons && !table.is_out(node)))
+        continue;
       std::string key = by_node ? fmt::format("{} {}", partition, node) : "";
       for (const LetterFormat::Column& column : format.columns()) {
         const bool splits = summed_letters.find(column.letter) == std::string_view::npos &&

@@ -11,15 +11,28 @@
 namespace twinrack {
 namespace {
 
-constexpr auto squeue_options = std::to_array<OptionSpec>({{"account", 'A'}, {"all", 'a', Takes::Nothing}, {"array", 'r', Takes::Nothing},
-  {"format", 'o'}, {"jobs", 'j', Takes::OptionalValue}, {"long", 'l', Takes::Nothing}, {"me", 0, Takes::Nothing}, {"name", 'n'},
-  {"nodelist", 'w'}, {"noheader", 'h', Takes::Nothing}, {"partition", 'p'}, {"qos", 'q'}, {"sort", 'S'},
-  {"start", 0, Takes::Nothing}, {"states", 't'}, {"user", 'u'}});
+constexpr auto squeue_options = std::to_array<OptionSpec>({{"account", 'A'},
+                                                           {"all", 'a', Takes::Nothing},
+                                                           {"array", 'r', Takes::Nothing},
+                                                           {"format", 'o'},
+                                                           {"jobs", 'j', Takes::OptionalValue},
+                                                           {"long", 'l', Takes::Nothing},
+                                                           {"me", 0, Takes::Nothing},
+                                                           {"name", 'n'},
+                                                           {"nodelist", 'w'},
+                                                           {"noheader", 'h', Takes::Nothing},
+                                                           {"partition", 'p'},
+                                                           {"qos", 'q'},
+                                                           {"sort", 'S'},
+                                                           {"start", 0, Takes::Nothing},
+                                                           {"states", 't'},
+                                                           {"user", 'u'}});
 
 /// In the order of %all.
 constexpr std::string_view squeue_headers =
     "aACCOUNT bTRES_PER_NODE cMIN_CPUS dMIN_TMP_DISK eEND_TIME fFEATURES gGROUP hOVER_SUBSCRIBE iJOBID jNAME kCOMMENT "
-    "lTIME_LIMIT mMIN_MEMORY nREQ_NODES oCOMMAND pPRIORITY qQOS rREASON s tST uUSER vRESERVATION wWCKEY xEXC_NODES yNICE "
+    "lTIME_LIMIT mMIN_MEMORY nREQ_NODES oCOMMAND pPRIORITY qQOS rREASON s tST uUSER vRESERVATION wWCKEY xEXC_NODES "
+    "yNICE "
     "zS:C:T AJOBID BEXEC_HOST CCPUS DNODES EDEPENDENCY FARRAY_JOB_ID GGROUP HSOCKETS_PER_NODE ICORES_PER_SOCKET "
     "JTHREADS_PER_CORE KARRAY_TASK_ID LTIME_LEFT MTIME NNODELIST OCONTIGUOUS PPARTITION QPRIORITY RNODELIST(REASON) "
     "SSTART_TIME TSTATE UUID VSUBMIT_TIME WLICENSES XCORE_SPEC YSCHEDNODES ZWORK_DIR";
@@ -39,7 +52,8 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'f': return or_null(job.asked.constraint.str());
     case 'g':
     case 'u': return job.user.str();
-    case 'h': return job.asked.exclusive == Exclusive::No ? "OK" : job.asked.exclusive == Exclusive::User ? "USER" : "NO";
+    case 'h':
+      return job.asked.exclusive == Exclusive::No ? "OK" : job.asked.exclusive == Exclusive::User ? "USER" : "NO";
     case 'i': return row.id();
     case 'j': return job.name.str();
     case 'k': return or_null(job.comment.str());
@@ -74,7 +88,9 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'O': return job.asked.contiguous ? "1" : "0";
     case 'P': return job.partition.str();
     case 'Q': return fmt::format("{:.0f}", job.priority);
-    case 'R': return job.state == JobState::Pending || reason_of(job) != "None" ? '(' + described_reason(job, query) + ')' : job.nodes.str();
+    case 'R':
+      return job.state == JobState::Pending || reason_of(job) != "None" ? '(' + described_reason(job, query) + ')'
+                                                                        : job.nodes.str();
     case 'S': return moment(shown_start(job));
     case 'T': return std::string(to_string(job.state));
     case 'V': return moment(job.submit);
@@ -92,7 +108,9 @@ void sort_queue(std::vector<JobRow>& rows, std::string_view order, const Query& 
       case 'l': return {row->time_limit.value, ""};
       case 'M': return {row->elapsed.value, ""};
       case 'S': return {shown_start(*row.job).value, ""};
-      default: const std::string text = squeue_cell(letter, row, query); return {to_number<double>(text).value_or(0), text};
+      default:
+        const std::string text = squeue_cell(letter, row, query);
+        return {to_number<double>(text).value_or(0), text};
     }
   };
   for (std::size_t at = order.size(); at-- > 0;) {
@@ -101,19 +119,21 @@ void sort_queue(std::vector<JobRow>& rows, std::string_view order, const Query& 
     keyed.reserve(rows.size());
     for (JobRow& row : rows) keyed.emplace_back(key(order[at], row), row);
     const bool descends = at > 0 && order[at - 1] == '-';
-    std::ranges::stable_sort(keyed, [&](const auto& a, const auto& b) { return descends ? b.first < a.first : a.first < b.first; });
+    std::ranges::stable_sort(
+        keyed, [&](const auto& a, const auto& b) { return descends ? b.first < a.first : a.first < b.first; });
     for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = std::move(keyed[i].second);
   }
 }
 
 std::string squeue_format(const QueryOptions& options) {
-  const std::string given = options.value("format").value_or(
-      options.has("start")  ? "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R"
-      : options.has("long") ? "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R"
-                            : "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R");
+  const std::string given =
+      options.value("format").value_or(options.has("start")  ? "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R"
+                                       : options.has("long") ? "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R"
+                                                             : "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R");
   if (!equal_ignoring_case(given, "%all")) return given;
   std::string all;
-  for (const std::string_view word : split(squeue_headers, " ")) all += fmt::format("{}%{}", all.empty() ? "" : "|", word.front());
+  for (const std::string_view word : split(squeue_headers, " "))
+    all += fmt::format("{}%{}", all.empty() ? "" : "|", word.front());
   return all;
 }
 
@@ -129,16 +149,19 @@ bool is_on_any(const JobRecord& job, const std::vector<NodeId>& nodes) {
 std::string squeue(const Query& query) {
   const QueryOptions options("squeue", query.words, squeue_options);
   LetterFormat format("squeue", squeue_format(options), squeue_headers);
-  for (LetterFormat::Column& column : format.columns()) column.may_overflow = std::string_view("lLM").find(column.letter) != std::string_view::npos;
+  for (LetterFormat::Column& column : format.columns())
+    column.may_overflow = std::string_view("lLM").find(column.letter) != std::string_view::npos;
   if (!options.operands().empty() && (!options.has("jobs") || options.operands().size() > 1))
     throw CommandError("squeue: error: Unrecognized option: " + options.operands().back());
   const std::string list = options.operands().empty() ? options.value("jobs").value_or("") : options.operands().front();
   const std::vector<JobId> ids = list.empty() ? std::vector<JobId>() : job_ids_in("squeue", list);
-  const std::vector<JobState> states = job_states_in("squeue", options.value("states").value_or(options.has("start") ? "PD" : "PD,R,S"));
+  const std::vector<JobState> states =
+      job_states_in("squeue", options.value("states").value_or(options.has("start") ? "PD" : "PD,R,S"));
   const auto nodes = options.value("nodelist");
   const std::vector<NodeId> wanted_nodes = nodes ? find_nodes(*nodes, query.cluster) : std::vector<NodeId>();
 
-  std::vector<JobRow> rows = job_rows(query.state, {.ended_since = query.state.now - remembered_for, .folds_arrays = !options.has("array")});
+  std::vector<JobRow> rows =
+      job_rows(query.state, {.ended_since = query.state.now - remembered_for, .folds_arrays = !options.has("array")});
   if (!ids.empty()) std::erase_if(rows, [&](const JobRow& row) { return !row.is_among(ids); });
   if (ids.size() == 1 && rows.empty()) throw CommandError("slurm_load_jobs error: Invalid job id specified");
   std::erase_if(rows, [&](const JobRow& row) {

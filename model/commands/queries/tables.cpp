@@ -31,7 +31,8 @@ void append_cell(std::string& line, std::string_view text, std::size_t width, bo
 
 }  // namespace
 
-QueryOptions::QueryOptions(std::string_view command, std::span<const std::string> words, std::span<const OptionSpec> known) {
+QueryOptions::QueryOptions(std::string_view command, std::span<const std::string> words,
+                           std::span<const OptionSpec> known) {
   std::string usage = fmt::format("In twinrack, {} takes:", command);
   for (const OptionSpec& spec : known) usage += fmt::format(" --{}", spec.name);
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "--usage") > 0) throw CommandError(usage);
@@ -49,7 +50,8 @@ bool QueryOptions::allows(std::string_view name, std::string_view item) const {
   return !list || std::ranges::count(split(*list, ","), item) > 0;
 }
 
-LetterFormat::LetterFormat(std::string_view command, std::string_view format, std::string_view headers) : headers_(headers) {
+LetterFormat::LetterFormat(std::string_view command, std::string_view format, std::string_view headers)
+    : headers_(headers) {
   for (std::size_t at = 0; at < format.size(); ++at) {
     if (format[at] != '%' || format.substr(at).starts_with("%%")) {
       end_ += format[format[at] == '%' ? at++ : at];
@@ -60,8 +62,10 @@ LetterFormat::LetterFormat(std::string_view command, std::string_view format, st
     const bool to_right = size.starts_with('.');
     const int width = std::abs(to_number<short>(size.substr(to_right ? 1 : 0)).value_or(0));
     if (header_for(format[letter], headers).empty())
-      throw CommandError(fmt::format("{}: error: Invalid {} format specification: {}", command, command == "sinfo" ? "node" : "job", format.substr(letter, 1)));
-    columns_.push_back({std::move(end_), format[letter], static_cast<std::size_t>(std::min(width, widest_column)), to_right});
+      throw CommandError(fmt::format("{}: error: Invalid {} format specification: {}", command,
+                                     command == "sinfo" ? "node" : "job", format.substr(letter, 1)));
+    columns_.push_back(
+        {std::move(end_), format[letter], static_cast<std::size_t>(std::min(width, widest_column)), to_right});
     end_.clear();
     at = letter;
   }
@@ -75,23 +79,28 @@ std::string LetterFormat::line(const std::function<std::string(char)>& cell, boo
   std::string text;
   for (const Column& column : columns_) {
     const std::string value = cell(column.letter);
-    append_cell(text += column.before, value, column.may_overflow && !is_header ? std::max(column.width, value.size()) : column.width, column.to_right);
+    append_cell(text += column.before, value,
+                column.may_overflow && !is_header ? std::max(column.width, value.size()) : column.width,
+                column.to_right);
   }
   return text + end_ + '\n';
 }
 
-FieldFormat::FieldFormat(std::string_view command, std::string_view list, std::span<const Field> known, const QueryOptions& options)
+FieldFormat::FieldFormat(std::string_view command, std::string_view list, std::span<const Field> known,
+                         const QueryOptions& options)
     : known_(known), ends_with_delimiter_(!options.has("parsable2")), has_header_(!options.has("noheader")) {
   if (options.has("parsable") || options.has("parsable2")) delimiter_ = options.value("delimiter").value_or("|");
   for (const std::string_view item : split(list, ",")) {
     const std::string name = lowered(item.substr(0, item.find('%')));
     const auto width = to_number<int>(item.substr(std::min(name.size() + 1, item.size())));
     auto field = std::ranges::find_if(known, [&](const Field& one) { return equal_ignoring_case(one.name, name); });
-    if (field == known.end()) field = std::ranges::find_if(known, [&](const Field& one) { return lowered(one.name).starts_with(name); });
+    if (field == known.end())
+      field = std::ranges::find_if(known, [&](const Field& one) { return lowered(one.name).starts_with(name); });
     if (name != "all" && field == known.end())
       throw CommandError(fmt::format("{}: error: Invalid field requested: \"{}\"", command, item));
     for (const Field& chosen : name == "all" ? known : std::span(field, 1))
-      columns_.emplace_back(&chosen - known.data(), std::clamp(width.value_or(chosen.width), -widest_column, widest_column));
+      columns_.emplace_back(&chosen - known.data(),
+                            std::clamp(width.value_or(chosen.width), -widest_column, widest_column));
   }
 }
 
@@ -99,7 +108,8 @@ std::string FieldFormat::header() const {
   if (!has_header_) return "";
   std::string text;
   if (!delimiter_.empty()) return line([&](std::size_t field) { return std::string(known_[field].name); });
-  for (const auto& [field, width] : columns_) append_cell(text, known_[field].name, std::abs(width), width > 0), text += ' ';
+  for (const auto& [field, width] : columns_)
+    append_cell(text, known_[field].name, std::abs(width), width > 0), text += ' ';
   text += '\n';
   for (const auto& [field, width] : columns_) text.append(std::abs(width), '-') += ' ';
   return text + '\n';

@@ -63,7 +63,8 @@ public:
 
   /// Heeds --parsable, --parsable2, --delimiter and --noheader. A name may be cut short, and stands for the first that
   /// starts so. Throws CommandError.
-  FieldFormat(std::string_view command, std::string_view list, std::span<const Field> known, const QueryOptions& options);
+  FieldFormat(std::string_view command, std::string_view list, std::span<const Field> known,
+              const QueryOptions& options);
 
   std::string header() const;
   /// `field` is an index into `known`.

@@ -31,10 +31,12 @@ Home::Files Home::files(const ShellSetup& setup, const ClusterState& state, cons
     if (job.typed.empty() || job.user != user || !job.started()) continue;
     for (const Symbol file : {job.output_file, job.error_file}) add({job.start, &file.str(), "", true});
     for (const Printed& line : job.printed)
-      add({line.at, line.file.empty() ? &(line.is_error ? job.error_file : job.output_file).str() : &line.file, line.text, line.replaces});
+      add({line.at, line.file.empty() ? &(line.is_error ? job.error_file : job.output_file).str() : &line.file,
+           line.text, line.replaces});
   }
   // After a rewind, what the person wrote is still there.
-  for (const auto& [line, removes] : changes_) add({std::min(line.at, state.now), &line.file, line.text, line.replaces, removes});
+  for (const auto& [line, removes] : changes_)
+    add({std::min(line.at, state.now), &line.file, line.text, line.replaces, removes});
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.at.value; });
   for (const Event& event : events) {
     HomeFile& file = all[*event.file];
@@ -73,7 +75,8 @@ void Home::remove(const std::string& name, Seconds now) {
 }
 
 void Home::forget_after(Seconds moment) {
-  for (; !changes_.empty() && changes_.back().printed.at > moment; changes_.pop_back()) bytes_ -= changes_.back().printed.text.size();
+  for (; !changes_.empty() && changes_.back().printed.at > moment; changes_.pop_back())
+    bytes_ -= changes_.back().printed.text.size();
 }
 
 }  // namespace twinrack

@@ -13,7 +13,8 @@ namespace twinrack {
 namespace {
 
 const Share* share_on(const JobRecord& job, std::optional<NodeId> node) {
-  const auto share = std::ranges::find_if(job.shares, [&](const Share& one) { return node >= one.first_node && node < one.first_node + one.node_count; });
+  const auto share = std::ranges::find_if(
+      job.shares, [&](const Share& one) { return node >= one.first_node && node < one.first_node + one.node_count; });
   return job.holds_nodes() && share != job.shares.end() ? &*share : nullptr;
 }
 
@@ -48,21 +49,26 @@ void Terminal::close_place() {
     if (left.opened_by == "salloc") complain(fmt::format("salloc: Relinquishing job allocation {}", left.job.number));
     record(typed_line_setting(next_second(), left.job.number, "exit 0", {}));
   } else if (job->is_over()) {
-    reply_.printed.push_back({job->end,
-                              left.opened_by == "srun" ? "srun: Job step aborted: Waiting up to 32 seconds for job step to finish.\n"
-                              : job->state == JobState::Timeout
-                                  ? fmt::format("salloc: Job {} has exceeded its time limit and its allocation has been revoked.\n", left.job.number)
-                                  : fmt::format("salloc: Job allocation {} has been revoked.\n", left.job.number),
-                              true});
+    reply_.printed.push_back(
+        {job->end,
+         left.opened_by == "srun" ? "srun: Job step aborted: Waiting up to 32 seconds for job step to finish.\n"
+         : job->state == JobState::Timeout
+             ? fmt::format("salloc: Job {} has exceeded its time limit and its allocation has been revoked.\n",
+                           left.job.number)
+             : fmt::format("salloc: Job allocation {} has been revoked.\n", left.job.number),
+         true});
   }
 }
 
 void Terminal::leave_ended_jobs() {
   const auto is_gone = [&](const Place& one) {
     const JobRecord* const job = state().find(one.job);
-    return job == nullptr || !job->holds_nodes() || (one.kind == Place::Kind::Node && one.opened_by != "salloc" && share_on(*job, cluster_.find_node(one.host)) == nullptr);
+    return job == nullptr || !job->holds_nodes() ||
+           (one.kind == Place::Kind::Node && one.opened_by != "salloc" &&
+            share_on(*job, cluster_.find_node(one.host)) == nullptr);
   };
-  while (std::ranges::any_of(places_, [&](const Place& one) { return one.job.number != 0 && is_gone(one); })) close_place();
+  while (std::ranges::any_of(places_, [&](const Place& one) { return one.job.number != 0 && is_gone(one); }))
+    close_place();
 }
 
 int Terminal::exit(const Words& words) {
@@ -79,7 +85,8 @@ int Terminal::exit(const Words& words) {
 
 int Terminal::ssh(const Words& words) {
   auto target = words.begin() + 1;
-  while (target < words.end() && target->starts_with('-')) target += is_one_of(*target, "-l -p -i -o -J") && target + 1 < words.end() ? 2 : 1;
+  while (target < words.end() && target->starts_with('-'))
+    target += is_one_of(*target, "-l -p -i -o -J") && target + 1 < words.end() ? 2 : 1;
   if (target == words.end()) return refuse("usage: ssh HOST [COMMAND]");
   const std::string address = target->substr(target->find('@') + 1);
   const std::string name = address.substr(0, address.find('.'));
@@ -92,15 +99,19 @@ int Terminal::ssh(const Words& words) {
     open_place({Place::Kind::Login, cluster_.find_login(name) ? name : cluster_.login.name, "ssh"});
   } else if (!node) {
     return fail(fmt::format("ssh: Could not resolve hostname {}: Name or service not known", address),
-                place().kind == Place::Kind::Laptop ? fmt::format("from outside, only the login node can be reached: ssh {}", cluster_.name)
-                                                    : "`sinfo -N` lists the nodes");
+                place().kind == Place::Kind::Laptop
+                    ? fmt::format("from outside, only the login node can be reached: ssh {}", cluster_.name)
+                    : "`sinfo -N` lists the nodes");
   } else {
     const auto job = std::find_if(state().jobs.rbegin(), state().jobs.rend(), [&](const JobRecord& one) {
       return one.user.str() == setup_->user && share_on(one, node) != nullptr;
     });
     if (job == state().jobs.rend()) {
-      return fail(fmt::format("Access denied by pam_slurm_adopt: you have no active jobs on this node\nConnection closed by {} port 22", name),
-                  "ssh reaches a compute node only while a job of yours runs there");
+      return fail(
+          fmt::format(
+              "Access denied by pam_slurm_adopt: you have no active jobs on this node\nConnection closed by {} port 22",
+              name),
+          "ssh reaches a compute node only while a job of yours runs there");
     }
     open_place({Place::Kind::Node, name, "ssh", job->id});
   }
@@ -119,13 +130,16 @@ int Terminal::top(const Words& /*words*/) {
   int running = 0;
   for (const JobRecord& job : state().jobs) {
     const std::string& login = job.asked.required_nodes.empty() ? cluster_.login.name : job.asked.required_nodes.str();
-    if (on_node ? share_on(job, node) == nullptr : !job.on_login_node() || job.is_over() || login != place().host) continue;
-    rows += fmt::format("{:>8} {:<10} {:>11} {}\n", to_string(job.id), job.user.str(), format_slurm_duration(job.elapsed), job.name.str());
+    if (on_node ? share_on(job, node) == nullptr : !job.on_login_node() || job.is_over() || login != place().host)
+      continue;
+    rows += fmt::format("{:>8} {:<10} {:>11} {}\n", to_string(job.id), job.user.str(),
+                        format_slurm_duration(job.elapsed), job.name.str());
     ++running;
   }
-  print(fmt::format("top - {} on {}: {}, {} running\n{:>8} USER       {:>11} COMMAND\n{}", calendar_.format(now(), "%T"), place().host,
-                    counted(on_node ? cluster_.group_of(*node).cpus() : host().cpus, "CPU"), counted(running, on_node ? "job" : "program"),
-                    on_node ? "JOBID" : "PID", "ELAPSED", rows));
+  print(fmt::format("top - {} on {}: {}, {} running\n{:>8} USER       {:>11} COMMAND\n{}",
+                    calendar_.format(now(), "%T"), place().host,
+                    counted(on_node ? cluster_.group_of(*node).cpus() : host().cpus, "CPU"),
+                    counted(running, on_node ? "job" : "program"), on_node ? "JOBID" : "PID", "ELAPSED", rows));
   return 0;
 }
 

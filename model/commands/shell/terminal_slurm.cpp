@@ -15,11 +15,13 @@
 namespace twinrack {
 
 int Terminal::query(const Words& words) {
-  static const std::map<std::string, std::string (*)(const Query&)> answers{{"squeue", squeue}, {"sinfo", sinfo}, {"sprio", sprio},
-    {"sshare", sshare}, {"sacct", sacct}, {"seff", seff}, {"sacctmgr", sacctmgr}, {"scontrol", scontrol_show}};
+  static const std::map<std::string, std::string (*)(const Query&)> answers{
+      {"squeue", squeue}, {"sinfo", sinfo}, {"sprio", sprio},       {"sshare", sshare},
+      {"sacct", sacct},   {"seff", seff},   {"sacctmgr", sacctmgr}, {"scontrol", scontrol_show}};
   std::string text;
   try {
-    text = answers.at(words.front())({cluster_, calendar_, state(), Symbol(is_root_ ? "root" : setup_->user), std::span(words).subspan(1)});
+    text = answers.at(words.front())(
+        {cluster_, calendar_, state(), Symbol(is_root_ ? "root" : setup_->user), std::span(words).subspan(1)});
   } catch (const std::runtime_error& error) {
     return refuse(error.what());
   }
@@ -39,16 +41,22 @@ int Terminal::sudo(const Words& words) {
 bool Terminal::may_change(const Action& action) {
   using Verb = ChangeJobs::Verb;
   const ChangeJobs* const change = std::get_if<ChangeJobs>(&action);
-  if (change == nullptr || change->verb == Verb::Suspend || change->verb == Verb::Resume || change->priority || change->nice.value_or(0) < 0) return false;
+  if (change == nullptr || change->verb == Verb::Suspend || change->verb == Verb::Resume || change->priority ||
+      change->nice.value_or(0) < 0)
+    return false;
   const JobFilter& filter = change->jobs;
   const Symbol user(setup_->user);
   if (!filter.user.empty() && filter.user != user) return false;
   // scancel's filters are narrowed to the user's own jobs.
   if (change->verb == Verb::Cancel && filter.ids.empty()) return true;
   return std::ranges::none_of(state().jobs, [&](const JobRecord& job) {
-    const bool is_named = filter.ids.empty() ? job.name == filter.name : std::ranges::count(filter.ids, job.id.number, &JobId::number) > 0;
-    const bool gets_longer = change->time_limit && (change->time_limit_sign > 0 || (change->time_limit_sign == 0 && *change->time_limit > job.time_limit));
-    return is_named && !job.is_over() && (job.user != user || gets_longer || (change->verb == Verb::Release && job.reason.str() == "JobHeldAdmin"));
+    const bool is_named = filter.ids.empty() ? job.name == filter.name
+                                             : std::ranges::count(filter.ids, job.id.number, &JobId::number) > 0;
+    const bool gets_longer =
+        change->time_limit &&
+        (change->time_limit_sign > 0 || (change->time_limit_sign == 0 && *change->time_limit > job.time_limit));
+    return is_named && !job.is_over() &&
+           (job.user != user || gets_longer || (change->verb == Verb::Release && job.reason.str() == "JobHeldAdmin"));
   });
 }
 
@@ -56,7 +64,8 @@ int Terminal::control(const Words& words) {
   const std::string& command = words.front();
   const bool cancels = command == "scancel";
   Words event = words;
-  const auto verb = std::find_if(event.begin() + 1, event.end(), [](const std::string& word) { return !word.starts_with('-'); });
+  const auto verb =
+      std::find_if(event.begin() + 1, event.end(), [](const std::string& word) { return !word.starts_with('-'); });
   if (!cancels && verb != event.end() && abbreviates(*verb, "show", 3)) return query(words);
   if (!cancels && verb != event.end() && !is_root_ && equal_ignoring_case(*verb, "hold")) *verb = "uhold";
   CommandEffect effect;
@@ -71,11 +80,13 @@ int Terminal::control(const Words& words) {
     const ChangeJobs* const change = std::get_if<ChangeJobs>(&action);
     const std::vector<JobId> ids = change == nullptr ? std::vector<JobId>() : change->jobs.ids;
     const auto fail_for = [&](std::string_view cause, JobId id) {
-      return cancels ? fmt::format("scancel: error: Kill job error on job id {}: {}", to_string(id), cause) : fmt::format("{} for job {}", cause, to_string(id));
+      return cancels ? fmt::format("scancel: error: Kill job error on job id {}: {}", to_string(id), cause)
+                     : fmt::format("{} for job {}", cause, to_string(id));
     };
     for (const JobId id : ids) {
       const JobRecord* const job = state().find(id);
-      if (job == nullptr || job->on_login_node() || job->state == JobState::Rejected) return refuse(fail_for("Invalid job id specified", id));
+      if (job == nullptr || job->on_login_node() || job->state == JobState::Rejected)
+        return refuse(fail_for("Invalid job id specified", id));
     }
     if (is_root_ || may_change(action)) continue;
     return refuse(!ids.empty() ? fail_for("Access/permission denied", ids.front())
@@ -85,7 +96,8 @@ int Terminal::control(const Words& words) {
   }
   if (effect.actions.empty()) return 0;
   // An event is root's command.
-  if (cancels && (std::erase(event, "--me") > 0 || !is_root_)) event.insert(event.begin() + 1, "--user=" + setup_->user);
+  if (cancels && (std::erase(event, "--me") > 0 || !is_root_))
+    event.insert(event.begin() + 1, "--user=" + setup_->user);
 
   const std::size_t refused = state().refused_commands.size();
   record(event_setting(next_second(), quoted_line(event)));

@@ -89,9 +89,8 @@ private Q_SLOTS:
   void prints_what_slurm_printed_data() {
     QTest::addColumn<QString>("unlike");
     // Byte for byte.
-    for (const char* file :
-         {"squeue.txt", "squeue-l.txt", "sinfo.txt", "sinfo-N-l.txt", "sinfo-R.txt", "sacct.txt", "sacct-X-P.txt",
-          "scontrol-show-reservation.txt", "sacctmgr-show-qos-P.txt"})
+    for (const char* file : {"squeue.txt", "squeue-l.txt", "sinfo.txt", "sinfo-N-l.txt", "sinfo-R.txt", "sacct.txt",
+                             "sacct-X-P.txt", "scontrol-show-reservation.txt", "sacctmgr-show-qos-P.txt"})
       QTest::newRow(file) << "";
     // Real Slurm also estimates starts beyond backfill's window.
     QTest::newRow("squeue-start.txt") << R"((2027-01-04T05:11:51| {16}N/A))";
@@ -173,7 +172,9 @@ private Q_SLOTS:
   void our_reader_replays_our_sacct() {
     QFETCH(QString, fields);
     Shell shell(Shell::Options{});
-    shell.enter("sbatch --array=1-3 hello.sh; sbatch -t 1 hello.sh; srun -n 2 sleep 50; sbatch mpi.sh; sbatch --wrap false; sleep 2d");
+    shell.enter(
+        "sbatch --array=1-3 hello.sh; sbatch -t 1 hello.sh; srun -n 2 sleep 50; sbatch mpi.sh; sbatch --wrap false; "
+        "sleep 2d");
     const auto log =
         scratch_.write("own.sacct", shell.enter("sacct -P -a -S 2020-01-01 -o " + fields.toStdString()).text());
     const Run run = test::play(load_scene({.platform = "phoebe", .workload = log}));
@@ -208,7 +209,8 @@ private Q_SLOTS:
         QCOMPARE(reply.status, 1);
         // In rare cases only the verdict is the same, and not the line that leads up to it.
         if (folder == "requests" && row["sbatch_args"] != "-c 65 --hint=nomultithread") QCOMPARE(ours, real);
-        if (row["script"] != "unmatched-quote.sh") QVERIFY2(real.back().startsWith(ours.back()), qPrintable(ours.back()));
+        if (row["script"] != "unmatched-quote.sh")
+          QVERIFY2(real.back().startsWith(ours.back()), qPrintable(ours.back()));
         ++compared;
       }
     }
