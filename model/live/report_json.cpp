@@ -24,7 +24,8 @@ void add_estimate(Json& json, const std::string& name, const Estimate<Value>& es
 
 Json errors_json(const Drift::Errors& errors) {
   Json json{{"forecasts", errors.forecasts}};
-  for (const auto& [name, error] : {std::pair{"by_habits", errors.by_habits}, {"by_limits", errors.by_limits}, {"by_slurm", errors.by_slurm}}) {
+  for (const auto& [name, error] :
+       {std::pair{"by_habits", errors.by_habits}, {"by_limits", errors.by_limits}, {"by_slurm", errors.by_slurm}}) {
     add_statistics(json[name], "error", error.distance);
     json[name]["within_2_min"] = figure(error.close);
     json[name]["no_start_given"] = error.missing;
@@ -36,13 +37,14 @@ Json starts_json(const Report& report) {
   Json jobs = Json::array();
   for (const Forecast::Start& job : report.forecast.starts) {
     const Seconds likely = job.start.by_habits.likely;
-    Json& json = jobs.emplace_back(Json{{"job_id", to_string(job.id)},
-                                        {"name", job.name.str()},
-                                        {"user", job.user.str()},
-                                        {"partition", job.partition.str()},
-                                        {"reason", job.reason.str()},
-                                        {"stuck", job.is_stuck},
-                                        {"start", likely == never ? Json() : Json(report.scene.workload.calendar.format(likely))}});
+    Json& json = jobs.emplace_back(
+        Json{{"job_id", to_string(job.id)},
+             {"name", job.name.str()},
+             {"user", job.user.str()},
+             {"partition", job.partition.str()},
+             {"reason", job.reason.str()},
+             {"stuck", job.is_stuck},
+             {"start", likely == never ? Json() : Json(report.scene.workload.calendar.format(likely))}});
     add_estimate(json, "start", job.start);
     json["start_by_slurm_s"] = figure(job.by_slurm);
   }
@@ -75,6 +77,7 @@ Json report_json(const Report& report) {
           {"not_visible", std::move(gaps)},
           {"past_jobs", report.habits.jobs()},
           {"draws", report.forecast.draws},
+          {"rough", report.effort.rough},
           {"horizon_s", figure(report.forecast.horizon)},
           {"starts", starts_json(report)},
           {"utilisation", std::move(utilisation)},

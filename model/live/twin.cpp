@@ -6,7 +6,8 @@ namespace twinrack::live {
 
 std::int64_t Report::jobs_in(JobState state) const {
   if (state == JobState::Pending) return std::ssize(forecast.starts);
-  return std::ranges::count_if(observation.jobs, [&](const ObservedJob& job) { return job.state == state && job.id.number > 0; });
+  return std::ranges::count_if(observation.jobs,
+                               [&](const ObservedJob& job) { return job.state == state && job.id.number > 0; });
 }
 
 Report Twin::look() {
@@ -22,7 +23,8 @@ Report Twin::look() {
   };
   take_snapshot();
   if (match_priorities(observation, report.scene)) take_snapshot();
-  report.forecast = forecast_of(observation, report.scene, report.habits, options_.effort);
+  report.effort = options_.effort = affordable(report.scene, options_.effort);
+  report.forecast = forecast_of(observation, report.scene, report.habits, report.effort);
   ledger_.keep(report.forecast, observation.now);
   report.drift = ledger_.drift();
   return report;

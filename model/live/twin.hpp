@@ -18,6 +18,7 @@ struct Report {
   Habits habits;
   SnapshotFiles files;  ///< With time 0 at the observation's moment,
   Scene scene;          ///< and what they load as.
+  Effort effort;        ///< For the forecast, and for any question about it.
   Forecast forecast;
   Drift drift;
 

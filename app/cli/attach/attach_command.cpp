@@ -27,11 +27,13 @@ constexpr Seconds longest_pause = minute * 5;
 std::string failure_of(const Words& command, const ProcessResult& result, bool over_ssh) {
   const std::vector<std::string_view> complaints = split(result.errors.empty() ? result.output : result.errors, "\n");
   const std::string said = complaints.empty() || result.timed_out ? "" : ": " + one_line(complaints.back());
-  const bool is_missing = result.failure.ends_with("status 127") || result.failure.find("not on PATH") != std::string::npos;
+  const bool is_missing =
+      result.failure.ends_with("status 127") || result.failure.find("not on PATH") != std::string::npos;
   const std::string_view remedy = !is_missing ? ""
                                   : over_ssh  ? ". Slurm's commands must be on the PATH that `ssh HOST COMMAND` gets"
                                               : ". Run this on a login node, or reach one with --ssh HOST";
-  const std::string what = result.failure.starts_with(command.front()) ? result.failure : command.front() + ": " + result.failure;
+  const std::string what =
+      result.failure.starts_with(command.front()) ? result.failure : command.front() + ": " + result.failure;
   return fmt::format("{}{}{}", what, said, remedy);
 }
 
@@ -42,21 +44,24 @@ public:
         interval_(duration_option("--interval", options.interval, {Seconds{1}, day}).value_or(minute)),
         timeout_(duration_option("--timeout", options.timeout, {Seconds{1}, hour}).value_or(Seconds{30})),
         past_(duration_option("--past", options.past, {{}, day * 30})),
-        settings_{.history = duration_option("--history", options.history, {{}, day * 365}).value_or(week),
-                  .effort = {.horizon = duration_option("--horizon", options.horizon, {minute, day * 365}).value_or(week)},
-                  .anonymise = options.anonymise} {
+        settings_{
+            .history = duration_option("--history", options.history, {{}, day * 365}).value_or(week),
+            .effort = {.horizon = duration_option("--horizon", options.horizon, {minute, day * 365}).value_or(week)},
+            .anonymise = options.anonymise} {
     // Before anything is written.
     if (options.ssh) live::over_ssh(*options.ssh, {});
     if (options.out) folder_.emplace(*options.out);
-    twin_.emplace([this](const Words& command) { return ask(command); }, settings_, folder_ ? folder_->read_ledger() : live::Ledger());
+    twin_.emplace([this](const Words& command) { return ask(command); }, settings_,
+                  folder_ ? folder_->read_ledger() : live::Ledger());
   }
 
   void look_once() {
     const live::Report report = look();
-    const Answers answers = answer_questions(options_, report, settings_.effort);
+    const Answers answers = answer_questions(options_, report);
     if (answers.cost) print_notes(answers.cost->refused_commands);
     if (!options_.json) {
-      print_result(state_text(report) + (answers.request || answers.cost ? answers_text(answers, report) : forecast_text(report)));
+      print_result(state_text(report) +
+                   (answers.request || answers.cost ? answers_text(answers, report) : forecast_text(report)));
       return;
     }
     if (answers.cost) latest_["what_if"] = live::cost_json(*answers.cost);
@@ -110,7 +115,9 @@ private:
       latest_ = live::report_json(report);
       if (folder_) folder_->save(files_to_save(report), latest_, twin_->ledger());
       std::vector<std::string> notes = report.scene.notes;
-      std::erase_if(notes, [&](const std::string& note) { return note.starts_with("not visible") || !said_.insert(note).second; });
+      std::erase_if(notes, [&](const std::string& note) {
+        return note.starts_with("not visible") || !said_.insert(note).second;
+      });
       print_notes(notes);
       return report;
     } catch (const live::Unanswered& error) {

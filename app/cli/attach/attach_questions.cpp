@@ -16,7 +16,8 @@ namespace {
 
 std::string asking_user(const AttachOptions& options) {
   if (!options.user.empty()) return options.user;
-  if (const std::size_t at = options.ssh.value_or("").rfind('@'); at != std::string::npos) return options.ssh->substr(0, at);
+  if (const std::size_t at = options.ssh.value_or("").rfind('@'); at != std::string::npos)
+    return options.ssh->substr(0, at);
   const passwd* const entry = getpwuid(getuid());
   return entry == nullptr ? "user" : entry->pw_name;
 }
@@ -28,10 +29,12 @@ std::optional<BatchScript> local_script(const std::string& name) {
 
 Seconds moment_of_change(const std::string& text, Calendar calendar) {
   if (text.empty()) return {};
-  const auto moment = parse_duration(text) && text.find(':') == std::string::npos ? parse_duration(text) : calendar.parse_slurm_moment(text, {});
+  const auto moment = parse_duration(text) && text.find(':') == std::string::npos
+                          ? parse_duration(text)
+                          : calendar.parse_slurm_moment(text, {});
   if (!moment || *moment < Seconds{} || *moment > live::longest_assumed) {
-    throw InputError({}, fmt::format("--at is '{}', but it should be a moment to come, such as noon, 16:30, 2h or {}", text,
-                                     calendar.format(day, "%FT%R")));
+    throw InputError({}, fmt::format("--at is '{}', but it should be a moment to come, such as noon, 16:30, 2h or {}",
+                                     text, calendar.format(day, "%FT%R")));
   }
   return *moment;
 }
@@ -41,32 +44,34 @@ std::vector<std::string> changes_of(const AttachOptions& options, const Scene& s
   const Calendar calendar = snapshot.workload.calendar;
   const Seconds at = moment_of_change(options.at, calendar);
   std::vector<std::string> settings = answers.changes = options.settings;
-  const auto add = [&](Seconds when, const std::string& command) {
+  const auto add = [&](const char* option, Seconds when, const std::string& command) {
+    try {
+      // A --set may add the nodes that it names. Loading the scene then checks it.
+      if (options.settings.empty()) admin_command(split_words(command), {snapshot.cluster, calendar, when, Symbol("root")});
+    } catch (const CommandError& error) {
+      throw InputError({Symbol(option)}, error.what());
+    }
     settings.push_back(event_setting(when, command));
     answers.changes.push_back(fmt::format("{}: {}", calendar.format(when, "%a %d %b %H:%M"), command));
   };
   if (!options.drain.empty()) {
     const std::string update = live::quoted_words({"scontrol", "update", "NodeName=" + options.drain});
-    try {
-      admin_command(split_words(update + " State=RESUME"), {snapshot.cluster, calendar, at, Symbol("root")});
-    } catch (const CommandError& error) {
-      throw InputError({Symbol("--drain")}, error.what());
-    }
-    add(at, update + " State=DRAIN Reason=what-if");
-    if (const auto length = duration_option("--for", options.duration, {{}, live::longest_assumed})) add(at + *length, update + " State=RESUME");
+    add("--drain", at, update + " State=DRAIN Reason=what-if");
+    if (const auto length = duration_option("--for", options.duration, {{}, live::longest_assumed}))
+      add("--drain", at + *length, update + " State=RESUME");
   }
-  for (const std::string& command : options.commands) add(at, command);
+  for (const std::string& command : options.commands) add("--what-if", at, command);
   return settings;
 }
 
 }  // namespace
 
-Answers answer_questions(const AttachOptions& options, const live::Report& report, const live::Effort& effort) {
+Answers answer_questions(const AttachOptions& options, const live::Report& report) {
   Answers answers;
   std::optional<Scene> changed;
   if (options.has_change()) {
     changed = live::load_snapshot(report.files, changes_of(options, report.scene, answers));
-    answers.cost = live::cost_of_change(report.scene, *changed, report.habits, effort);
+    answers.cost = live::cost_of_change(report.scene, *changed, report.habits, report.effort);
   }
   if (!options.sbatch) return answers;
   live::Request request{.user = Symbol(asking_user(options)),
@@ -78,7 +83,7 @@ Answers answer_questions(const AttachOptions& options, const live::Report& repor
     throw InputError({Symbol("--sbatch")}, error.what());
   }
   if (!request.options.empty() && request.options.front() == "sbatch") request.options.erase(request.options.begin());
-  answers.request = live::answer_request(request, changed ? *changed : report.scene, report.habits, effort);
+  answers.request = live::answer_request(request, changed ? *changed : report.scene, report.habits, report.effort);
   return answers;
 }
 
@@ -86,8 +91,9 @@ std::optional<Seconds> duration_option(std::string_view option, const std::strin
   if (text.empty()) return std::nullopt;
   const auto duration = parse_duration(text);
   if (!duration || *duration < allowed.from || *duration > allowed.to) {
-    throw InputError({}, fmt::format("{} is '{}', but it should be a time with its unit, such as 90s or 2h, from {} to {}", option,
-                                     text, format_duration(allowed.from), format_duration(allowed.to)));
+    throw InputError(
+        {}, fmt::format("{} is '{}', but it should be a time with its unit, such as 90s or 2h, from {} to {}", option,
+                        text, format_duration(allowed.from), format_duration(allowed.to)));
   }
   return duration;
 }

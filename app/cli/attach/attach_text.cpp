@@ -75,8 +75,10 @@ std::string starts_text(const live::Forecast& forecast, const Clock& clock) {
   }
   std::string text = rows.size() > 1 ? table(rows) : "";
   if (unlisted > 0) text += fmt::format("and {} more, which --json lists\n", fmt::group_digits(unlisted));
-  if (later > 0) text += fmt::format("No start within {}: {}\n", format_duration(forecast.horizon), counted(later, "job"));
-  for (const auto& [reason, count] : stuck) text += fmt::format("No forecast while {} holds: {}\n", reason, counted(count, "job"));
+  if (later > 0)
+    text += fmt::format("No start within {}: {}\n", format_duration(forecast.horizon), counted(later, "job"));
+  for (const auto& [reason, count] : stuck)
+    text += fmt::format("No forecast while {} holds: {}\n", reason, counted(count, "job"));
   return text.empty() ? "" : "\nStarts\n" + text;
 }
 
@@ -99,20 +101,23 @@ std::string drift_text(const live::Drift& drift) {
   const bool compares = drift.common.forecasts > 0;
   const live::Drift::Errors& errors = compares ? drift.common : drift.all;
   std::vector<TableRow> rows{{"Error", "Median", "95th percentile", "Within 2 min"}};
-  for (const auto& [name, error] : {std::pair{"Likely", errors.by_habits}, {"By limits", errors.by_limits}, {"squeue --start", errors.by_slurm}}) {
+  for (const auto& [name, error] :
+       {std::pair{"Likely", errors.by_habits}, {"By limits", errors.by_limits}, {"squeue --start", errors.by_slurm}}) {
     if (error.distance)
-      rows.push_back({name, format_duration(error.distance->median), format_duration(error.distance->p95), whole_percent(*error.close)});
+      rows.push_back({name, format_duration(error.distance->median), format_duration(error.distance->p95),
+                      whole_percent(*error.close)});
   }
   return fmt::format("\nDrift\n{}{} of {} scored; {}. {} of real starts were in the range.\n", table(rows),
                      counted(drift.all.forecasts, "forecast"), counted(drift.jobs, "job"),
-                     compares ? fmt::format("the table has the {} for which all three gave a start", fmt::group_digits(errors.forecasts))
+                     compares ? fmt::format("the table has the {} for which all three gave a start",
+                                            fmt::group_digits(errors.forecasts))
                               : "squeue gave a start for none",
                      whole_percent(*drift.in_range));
 }
 
 std::string request_answer_text(const live::RequestAnswer& answer, bool has_range, const Clock& clock) {
   const live::RequestAnswer::Variant& asked = answer.variants.front();
-  if (!asked.refusal.empty()) return fmt::format("\nSlurm would refuse this job: {}\n", one_line(asked.refusal));
+  if (!asked.refusal.empty()) return fmt::format("\nSlurm would refuse this job: {}\n", asked.refusal);
   std::vector<TableRow> rows{header({"Request", "Runs"}, has_range, "Starts: ")};
   rows.front().emplace_back("Ends");
   std::string refused;
@@ -127,9 +132,12 @@ std::string request_answer_text(const live::RequestAnswer& answer, bool has_rang
     row.push_back(clock(variant.end.by_habits.likely));
   }
   const Seconds start = asked.start.by_habits.likely;
-  std::string verdict = start == never ? fmt::format("It would not start within {} ({}).", format_duration(answer.horizon), asked.reason.str())
-                        : start < minute ? "It would start at once."
-                                         : fmt::format("It would start in about {}.", format_duration(minute * std::round(start / minute)));
+  std::string verdict =
+      start == never
+          ? fmt::format("It would not start within {} ({}).", format_duration(answer.horizon), asked.reason.str())
+      : start < minute
+          ? "It would start at once."
+          : fmt::format("It would start in about {}.", format_duration(minute * std::round(start / minute)));
   const live::RequestAnswer::Variant& best = answer.variants[answer.best];
   const Seconds gain = asked.end.by_habits.likely - best.end.by_habits.likely;
   if (answer.best > 0) {
@@ -150,7 +158,9 @@ std::string change_cost_text(const live::ChangeCost& cost, const live::Report& r
   };
   const auto count = [](double number) { return fmt::format("{}", std::llround(number)); };
   const auto tenths = [](double number) { return fmt::format("{:.1f}", std::round(number * 10) / 10 + 0.0); };
-  const auto span = [](Seconds time) { return time < Seconds{} ? "-" + format_duration(time * -1) : format_duration(time); };
+  const auto span = [](Seconds time) {
+    return time < Seconds{} ? "-" + format_duration(time * -1) : format_duration(time);
+  };
   add("Start later", cost.delayed, count);
   add("Start sooner", cost.advanced, count);
   add("No longer start within " + format_duration(cost.horizon), cost.stranded, count);
@@ -169,18 +179,26 @@ std::string state_text(const live::Report& report) {
   const live::Observation& observation = report.observation;
   std::string jobs = fmt::format("{} running, {} pending", fmt::group_digits(report.jobs_in(JobState::Running)),
                                  fmt::group_digits(report.jobs_in(JobState::Pending)));
-  if (const auto suspended = report.jobs_in(JobState::Suspended); suspended > 0) jobs += fmt::format(", {} suspended", suspended);
-  const auto out = std::ranges::count_if(observation.nodes, [](const live::ObservedNode& node) { return node.health != NodeHealth::Up; });
+  if (const auto suspended = report.jobs_in(JobState::Suspended); suspended > 0)
+    jobs += fmt::format(", {} suspended", suspended);
+  const auto out = std::ranges::count_if(observation.nodes,
+                                         [](const live::ObservedNode& node) { return node.health != NodeHealth::Up; });
   std::string text =
-      labelled("Cluster", cluster_text(report.scene.cluster) + (out > 0 ? fmt::format("; {} down or drained", out) : "")) +
-      labelled("Seen", fmt::format("{}, Slurm {}", report.scene.workload.calendar.format({}, "%a %d %b %T"), observation.version)) +
+      labelled("Cluster",
+               cluster_text(report.scene.cluster) + (out > 0 ? fmt::format("; {} down or drained", out) : "")) +
+      labelled("Seen", fmt::format("{}, Slurm {}", report.scene.workload.calendar.format({}, "%a %d %b %T"),
+                                   observation.version)) +
       labelled("Jobs", jobs) +
       labelled("Forecast", (report.forecast.draws == 0
-                               ? "by time limits, as too few past jobs are known"
-                               : fmt::format("{} from the runtimes of {}", counted(report.forecast.draws, "draw"), counted(report.habits.jobs(), "past job"))) +
+                                ? "by time limits, as too few past jobs are known"
+                                : fmt::format("{} from the runtimes of {}", counted(report.forecast.draws, "draw"),
+                                              counted(report.habits.jobs(), "past job"))) +
                                "; no new jobs are assumed");
+  if (report.effort.rough)
+    text += labelled("", "rough: for a cluster this busy, backfill is only modelled every 10 min");
   for (const live::Gap& gap : observation.gaps)
-    text += labelled(&gap == observation.gaps.data() ? "Not visible" : "", gap.what + (gap.cause.empty() ? "" : " (" + gap.cause + ")"));
+    text += labelled(&gap == observation.gaps.data() ? "Not visible" : "",
+                     gap.what + (gap.cause.empty() ? "" : " (" + gap.cause + ")"));
   return text;
 }
 
@@ -191,10 +209,11 @@ std::string forecast_text(const live::Report& report) {
 
 std::string update_text(const live::Report& report) {
   const Clock clock{report.scene.workload.calendar};
-  std::string text = fmt::format("{}  {} running, {} pending", clock.calendar.format({}, "%T"), report.jobs_in(JobState::Running),
-                                 report.jobs_in(JobState::Pending));
+  std::string text = fmt::format("{}  {} running, {} pending", clock.calendar.format({}, "%T"),
+                                 report.jobs_in(JobState::Running), report.jobs_in(JobState::Pending));
   if (const auto& starts = report.forecast.starts; !starts.empty() && starts.front().start.by_habits.likely != never)
-    text += fmt::format("; next is {} at {}", to_string(starts.front().id), clock(starts.front().start.by_habits.likely));
+    text +=
+        fmt::format("; next is {} at {}", to_string(starts.front().id), clock(starts.front().start.by_habits.likely));
   const live::Drift::Errors& errors = report.drift.common.forecasts > 0 ? report.drift.common : report.drift.all;
   if (errors.by_habits.distance) text += "; median error " + format_duration(errors.by_habits.distance->median);
   if (errors.by_slurm.distance) text += ", squeue's " + format_duration(errors.by_slurm.distance->median);

@@ -44,10 +44,12 @@ Course course_of(const Run& run, const Scene& scene, const std::map<NodeId, Seco
     if (!attempt.started()) continue;
     course.busy_until = std::max(course.busy_until, attempt.end);
     const JobState state = attempt.state;
-    if (state == JobState::NodeFail || state == JobState::Preempted || state == JobState::Requeued || state == JobState::Cancelled)
+    if (state == JobState::NodeFail || state == JobState::Preempted || state == JobState::Requeued ||
+        state == JobState::Cancelled)
       ++course.interrupted;
     for (const Share& share : run.history.shares_of(attempt)) {
-      for (auto node = taken.lower_bound(share.first_node); node != taken.end() && node->first < end_node(share); ++node) {
+      for (auto node = taken.lower_bound(share.first_node); node != taken.end() && node->first < end_node(share);
+           ++node) {
         if (attempt.start <= node->second) course.nodes_empty = std::max(course.nodes_empty, attempt.end);
       }
     }
@@ -90,8 +92,9 @@ ChangeCost cost_of_change(const Scene& snapshot, const Scene& changed, const Hab
   ChangeCost cost{.takes_nodes = !taken.empty()};
   std::vector<Course> before;
   std::vector<Course> after;
-  cost.horizon = play_futures(snapshot, habits, effort, [&](const Run& run) { before.push_back(course_of(run, snapshot, {})); });
-  const Effort alike{cost.horizon, static_cast<int>(before.size()) - 1, effort.budget};
+  cost.horizon =
+      play_futures(snapshot, habits, effort, [&](const Run& run) { before.push_back(course_of(run, snapshot, {})); });
+  const Effort alike{cost.horizon, static_cast<int>(before.size()) - 1, effort.budget, effort.rough};
   cost.horizon = play_futures(changed, habits, alike, [&](const Run& run) {
     if (after.empty()) cost.refused_commands = run.history.refused_commands;
     after.push_back(course_of(run, changed, taken));
@@ -99,7 +102,8 @@ ChangeCost cost_of_change(const Scene& snapshot, const Scene& changed, const Hab
 
   std::vector<Difference> differences;
   differences.reserve(after.size());
-  for (std::size_t draw = 0; draw < after.size(); ++draw) differences.push_back(difference_of(before[draw], after[draw], cost.horizon));
+  for (std::size_t draw = 0; draw < after.size(); ++draw)
+    differences.push_back(difference_of(before[draw], after[draw], cost.horizon));
   const auto over_draws = [&]<class Value>(Value Difference::*figure) {
     std::vector<Value> values(differences.size());
     std::ranges::transform(differences, values.begin(), figure);

@@ -32,27 +32,41 @@ Seconds play_futures(const Scene& scene, const Habits& habits, const Effort& eff
     throw InputError({}, "a forecast takes only jobs with fixed runtimes; save the snapshot and use `twinrack run`");
   Scene lean{.cluster = scene.cluster, .workload = scene.workload, .actions = scene.actions};
   lean.policy = scene.policy;
-  const bool has_range = std::ranges::any_of(lean.workload.jobs, [&](const Job& job) { return habits.knows(subject_of(job)); });
+  if (effort.rough) {
+    // Looking at fewer jobs in a cycle would save more, but it starves the small ones.
+    Seconds& interval = lean.cluster.slurm.scheduler.bf_interval;
+    interval = std::max(interval, minute * 10);
+  }
+  const bool has_range =
+      std::ranges::any_of(lean.workload.jobs, [&](const Job& job) { return habits.knows(subject_of(job)); });
   const Habits none;
   const Seconds began = processor_time();
   Seconds horizon = effort.horizon;
-  for (int draw = 0; draw <= (has_range ? effort.draws : 0) && processor_time() <= began + effort.budget; ++draw) {
+  for (int draw = 0; draw <= (has_range ? effort.draws : 0) && (draw == 0 || processor_time() < began + effort.budget);
+       ++draw) {
     for (Job& job : lean.workload.jobs) {
-      if (job.seen.at != never) job.runtime = (draw == 0 ? none : habits).runtime(subject_of(job), chance_of(job.id, draw));
+      if (job.seen.at != never)
+        job.runtime = (draw == 0 ? none : habits).runtime(subject_of(job), chance_of(job.id, draw));
     }
-    constexpr double fewest_plays = 8;
+    constexpr double fewest_plays = 5;
     const Seconds deadline = processor_time() + effort.budget / fewest_plays;
     Seconds reached;
     const auto stops_at = [&](Seconds next) {
-      // A forecast of less than an hour is of no use, whatever it costs.
-      if (reached >= hour && processor_time() > deadline) horizon = std::min(horizon, reached);
+      if (processor_time() > deadline) horizon = std::min(horizon, reached);
       reached = next;
       return next > horizon;
     };
     PlainClock clock;
-    look(play_out(lean, {.start_machine = [&](const Cluster&, bool) -> SimulatedMachine& { return clock; }, .stops_at = stops_at}));
+    look(play_out(lean, {.start_machine = [&](const Cluster&, bool) -> SimulatedMachine& { return clock; },
+                         .stops_at = stops_at}));
   }
   return horizon;
+}
+
+Effort affordable(const Scene& scene, Effort effort) {
+  const Effort trial{std::min(effort.horizon, day), 0, effort.budget};
+  if (!effort.rough) effort.rough = play_futures(scene, {}, trial, [](const Run&) {}) < trial.horizon;
+  return effort;
 }
 
 StepCurve allocated(const Run& run, std::int64_t Tres::*resource) {

@@ -17,6 +17,8 @@ struct Effort {
   int draws = 20;
   /// Processor time. To keep to it, a forecast of a large cluster looks less far ahead and makes fewer draws.
   Seconds budget{20};
+  /// Backfill runs seldom, so that a large cluster's forecast reaches further.
+  bool rough = false;
 };
 
 /// Over the draws: the 10th, 50th and 90th percentile.
@@ -46,6 +48,9 @@ Estimate<Value> estimate_of(std::vector<Value> values) {
 /// from the snapshot has the same runtime in the same draw of any scene; others keep theirs. Throws InputError.
 Seconds play_futures(const Scene& scene, const Habits& habits, const Effort& effort,
                      const std::function<void(const Run&)>& look);
+
+/// `effort`, but rough if the scene would otherwise not get through a day within it.
+Effort affordable(const Scene& scene, Effort effort);
 
 /// The CPUs or GPUs that jobs hold.
 StepCurve allocated(const Run& run, std::int64_t Tres::*resource);

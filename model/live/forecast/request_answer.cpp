@@ -15,7 +15,7 @@ using Variant = RequestAnswer::Variant;
 std::string time_option(Seconds limit) { return "--time=" + format_slurm_duration(minute * std::ceil(limit / minute)); }
 
 /// The options for a request that is about `divisor` times narrower, and how many times it is exactly.
-std::pair<Words, double> narrowed(const ResourceRequest& request, int divisor) {
+std::pair<Words, double> narrowed(const ResourceRequest& request, int divisor, bool uses_gres) {
   Words options;
   const std::string gpu_type = request.gpu_type.empty() ? "" : request.gpu_type.str() + ':';
   const int width = request.min_nodes > 1                                      ? request.min_nodes
@@ -31,7 +31,7 @@ std::pair<Words, double> narrowed(const ResourceRequest& request, int divisor) {
   scale("ntasks", request.tasks);
   scale("gpus", request.gpus, gpu_type);
   if (request.min_nodes <= 1) {
-    scale("gres", request.gpus_per_node, "gpu:" + gpu_type);
+    scale(uses_gres ? "gres" : "gpus-per-node", request.gpus_per_node, (uses_gres ? "gpu:" : "") + gpu_type);
     scale("ntasks-per-node", request.max_nodes == 1 ? request.tasks_per_node : 0);
     scale("cpus-per-task", request.tasks <= 1 ? request.cpus_per_task : 0);
   }
@@ -55,8 +55,9 @@ public:
     // With a fifth to spare.
     const Seconds safe = request_.runtime.value_or(habits_.runtime({job.user, job.name, limit}, 0.9)) * 1.2;
     if (safe + minute < limit && safe < longest_assumed) try_variant({time_option(safe)}, runtime);
+    const bool uses_gres = std::ranges::none_of(request_.options, [](const std::string& word) { return word.starts_with("--gpus-per-n"); });
     for (const int divisor : {2, 4, 8}) {
-      auto [options, factor] = narrowed(job.resources, divisor);
+      auto [options, factor] = narrowed(job.resources, divisor, uses_gres);
       if (options.empty()) break;
       if (limit != never) options.push_back(time_option(limit * factor));
       try_variant(std::move(options), runtime * factor);

@@ -266,6 +266,14 @@ jobs:
         "memory");
   }
 
+  void forecastWithoutTimeToSpareSaysHowFarItGot() {
+    const RecordedCluster cluster;
+    QVERIFY(!look_at(cluster).effort.rough);
+    const Report report = Twin(std::cref(cluster), {.effort = {.budget = {1e-6}}}).look();
+    QVERIFY(report.effort.rough && report.forecast.horizon < end_of_13);
+    QVERIFY(start_of(report, 21).start.by_limits == never);
+  }
+
   void drainCostsWhatArithmeticSays() {
     const char* const scene = R"(
 snapshot: {}
