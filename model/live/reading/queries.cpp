@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "model/base/text.hpp"
-
 namespace twinrack::live {
 namespace {
 
@@ -22,13 +20,9 @@ constexpr std::array<std::string_view, query_count> command_lines{
     "sacctmgr --readonly --parsable2 show qos",
     "sacctmgr --readonly --parsable2 show user format=User,DefaultAccount",
     "sacct --allusers --allocations --duplicates --parsable2 --starttime=DATE "
-    "--format=JobID,User,Account,Partition,QOS,Submit,Start,End,Elapsed,Timelimit,State,AllocTRES,NCPUS,NodeList,JobName",
+    "--format=JobID,User,Account,Partition,QOS,Submit,Start,End,Elapsed,Timelimit,State,AllocTRES,NCPUS,NodeList,"
+    "JobName",
 };
-
-bool needs_no_quotes(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-         std::string_view("%+,-./:=@_").find(c) != std::string_view::npos;
-}
 
 }  // namespace
 
@@ -55,18 +49,9 @@ Words over_ssh(const std::string& host, const Words& command) {
 }
 
 std::string quoted_words(const Words& words) {
-  std::string line;
-  for (const std::string& word : words) {
-    if (&word != words.data()) line += ' ';
-    if (!word.empty() && std::ranges::all_of(word, needs_no_quotes)) {
-      line += word;
-      continue;
-    }
-    line += '\'';
-    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    line += '\'';
-  }
-  return line;
+  Words quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), shell_word);
+  return fmt::to_string(fmt::join(quoted, " "));
 }
 
 }  // namespace twinrack::live

@@ -42,6 +42,7 @@ Controller::Controller(const Cluster& on, std::span<const Job> workload, Policy 
     : cluster(on),
       jobs(workload),
       policy(under),
+      past_the_minute{static_cast<double>(calendar.epoch % 60)},
       directory(cluster, jobs, known_user),
       priorities(cluster, directory, calendar, policy != Policy::Slurm),
       selector(cluster),

@@ -59,6 +59,8 @@ struct Controller {
   std::span<const Job> jobs;
   Policy policy;
   Seconds now;
+  /// How far time 0 is past a whole minute, as in a snapshot. Slurm rounds times by the real clock.
+  Seconds past_the_minute;
   Seconds last_activity;  ///< When a job was last submitted, started or ended, or a command was given.
   Seconds last_enqueued;  ///< When a job last became eligible.
 

@@ -20,7 +20,8 @@ void BackfillPlan::clear() {
 }
 
 Seconds BackfillPlan::rounded_down(Seconds moment) const {
-  return settings_.bf_resolution * std::floor(moment / settings_.bf_resolution);
+  const Seconds offset = controller_.past_the_minute;
+  return settings_.bf_resolution * std::floor((moment + offset) / settings_.bf_resolution) - offset;
 }
 
 Seconds BackfillPlan::duration_of(const Entry& entry) const {

@@ -112,7 +112,8 @@ Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds lat
       last_end = job.expected_end;
       if (last_end > latest) return never;
       if (!is_victim) free_cores_ += cores;
-      if (origin == never) origin = span * (std::floor(last_end / span) + 1);
+      if (origin == never)
+        origin = span * (std::floor((last_end + controller_.past_the_minute) / span) + 1) - controller_.past_the_minute;
     }
     if (ended < running.size()) {
       if (cores == 0 || running[ended].expected_end <= origin + span) continue;
