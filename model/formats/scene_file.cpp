@@ -121,6 +121,12 @@ private:
   void read_account_files() {
     Document saved = Document::list();
     for (const Field& item : source_["accounts"].items()) {
+      if (item.is_map()) {
+        item.allow_only({"text"});
+        account_files_.push_back({"accounts.text", *item["text"].required().text()});
+        saved.children.push_back(item.document());
+        continue;
+      }
       const fs::path path = source_.existing_file(item);
       account_files_.push_back(read_text_file(path));
       saved.children.push_back(Document::of(add_input(scene_, path)));

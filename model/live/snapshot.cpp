@@ -1,25 +1,25 @@
 #include "model/live/snapshot.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
+#include <cstdio>
+#include <memory>
 #include <set>
 #include <system_error>
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include "model/base/slurm_time.hpp"
 #include "model/base/text.hpp"
 #include "model/formats/scene_file.hpp"
 #include "model/formats/scene_output.hpp"
+#include "model/formats/text_file.hpp"
 #include "model/formats/yaml.hpp"
 #include "model/live/reading/account_tables.hpp"
 #include "model/live/snapshot_events.hpp"
 
 namespace twinrack::live {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The window shows the past, and more of it would make each refresh slow.
 constexpr std::size_t most_past_jobs = 10'000;
@@ -47,7 +47,8 @@ public:
     const Seconds submit = std::min(job.submit, job.state == JobState::Pending ? observation_.now : since(job));
     if (submit > origin_) entry.add("at", Document::of(scene_time(submit - origin_)));
     entry.add("sbatch", Document::of(command_text(options(job))));
-    const Seconds runs = job.is_over() ? job.elapsed : habits_.runtime({job.user, job.name, job.time_limit, job.elapsed}, 0.5);
+    const Seconds runs =
+        job.is_over() ? job.elapsed : habits_.runtime({job.user, job.name, job.time_limit, job.elapsed}, 0.5);
     entry.add("runs", Document::of(scene_time(std::min(runs, longest_assumed * 10))));
     entry.add("seen", seen(job));
     return fmt::format("  - {}\n", to_yaml_line(entry));
@@ -109,30 +110,6 @@ std::vector<const ObservedJob*> past_since(const Observation& observation, Secon
   return jobs;
 }
 
-/// Gone when this is.
-class TemporaryFolder {
-public:
-  TemporaryFolder() : path_(fs::temp_directory_path() / "twinrack-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path write(std::string_view name, const std::string& text) const {
-    fs::path file = fs::path(path_) / name;
-    if (!(std::ofstream(file) << text << std::flush))
-      throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-    return file;
-  }
-
-private:
-  std::string path_;
-};
-
 }  // namespace
 
 std::vector<std::string> gap_notes(const Observation& observation) {
@@ -143,7 +120,7 @@ std::vector<std::string> gap_notes(const Observation& observation) {
   return notes;
 }
 
-SnapshotFiles snapshot_files(const Observation& observation, const Habits& habits, Seconds origin) {
+std::string snapshot_yaml(const Observation& observation, const Habits& habits, Seconds origin) {
   const Calendar calendar = observation.calendar({});
   const std::string tables = table_text(observation.associations, "Account") + table_text(observation.qos, "Name");
   Document head = Document::map();
@@ -159,9 +136,11 @@ SnapshotFiles snapshot_files(const Observation& observation, const Habits& habit
   snapshot.add("notes", std::move(notes));
   snapshot.add("events", snapshot_events(observation, origin));
   head.add("platform", observation.platform);
-  if (!tables.empty()) head.add("accounts", Document::of(snapshot_accounts));
 
-  std::string scene = fmt::format("{}\n{}jobs:\n", snapshot_mark, to_yaml(head));
+  std::string scene = fmt::format("{}\n{}", snapshot_mark, to_yaml(head));
+  if (!tables.empty()) scene += "accounts:\n  text: |\n";
+  for_each_line(tables, [&](std::string_view row, int /*number*/) { scene += fmt::format("    {}\n", row); });
+  scene += "jobs:\n";
   const JobWriter writer(observation, habits, origin);
   for (const ObservedJob* job : past_since(observation, origin)) scene += writer.line(*job);
   // Those that run come first, so that they have their place in an array's throttle.
@@ -170,13 +149,16 @@ SnapshotFiles snapshot_files(const Observation& observation, const Habits& habit
       if (job.holds_nodes() == running) scene += writer.line(job);
     }
   }
-  return {std::move(scene), fmt::format("{}\n{}", snapshot_mark, tables)};
+  return scene;
 }
 
-Scene load_snapshot(const SnapshotFiles& files, const std::vector<std::string>& settings) {
-  const TemporaryFolder folder;
-  folder.write(snapshot_accounts, files.accounts);
-  return load_scene({.scene = folder.write(snapshot_scene, files.scene), .settings = settings});
+Scene load_snapshot(const std::string& yaml, const std::vector<std::string>& settings) {
+  // Scenes are read from files. This one is only in memory, so nothing of the cluster is left on a disk.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fdopen(memfd_create("snapshot", MFD_CLOEXEC), "w"),
+                                                             std::fclose);
+  if (!file || std::fwrite(yaml.data(), 1, yaml.size(), file.get()) != yaml.size() || std::fflush(file.get()) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot hold the snapshot");
+  return load_scene({.scene = fmt::format("/proc/self/fd/{}", fileno(file.get())), .settings = settings});
 }
 
 }  // namespace twinrack::live

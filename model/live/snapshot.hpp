@@ -11,19 +11,14 @@
 /// An observation as an ordinary scene.
 namespace twinrack::live {
 
-/// The first line of each of a snapshot's files.
+/// The first line of a snapshot.
 inline constexpr std::string_view snapshot_mark = "# Written by twinrack attach, which may replace this file.";
-inline constexpr std::string_view snapshot_scene = "scene.yaml", snapshot_accounts = "accounts.txt";
-
-struct SnapshotFiles {
-  std::string scene, accounts;
-};
 
 /// Time 0 is `origin`: `observation.now`, or an earlier moment to have the real past since then in the scene too.
 /// Each job runs for the median of its like.
-SnapshotFiles snapshot_files(const Observation& observation, const Habits& habits, Seconds origin);
+std::string snapshot_yaml(const Observation& observation, const Habits& habits, Seconds origin);
 /// `settings` are as for --set. Throws InputError.
-Scene load_snapshot(const SnapshotFiles& files, const std::vector<std::string>& settings = {});
+Scene load_snapshot(const std::string& yaml, const std::vector<std::string>& settings = {});
 
 /// "not visible: ...", for each gap.
 std::vector<std::string> gap_notes(const Observation& observation);

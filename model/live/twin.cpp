@@ -18,8 +18,8 @@ Report Twin::look() {
   ledger_.settle(observation);
   report.habits = Habits(observation.past);
   const auto take_snapshot = [&] {
-    report.files = snapshot_files(observation, report.habits, observation.now);
-    report.scene = load_snapshot(report.files);
+    report.yaml = snapshot_yaml(observation, report.habits, observation.now);
+    report.scene = load_snapshot(report.yaml);
   };
   take_snapshot();
   if (match_priorities(observation, report.scene)) take_snapshot();

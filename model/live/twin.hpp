@@ -16,9 +16,9 @@ namespace twinrack::live {
 struct Report {
   Observation observation;
   Habits habits;
-  SnapshotFiles files;  ///< With time 0 at the observation's moment,
-  Scene scene;          ///< and what they load as.
-  Effort effort;        ///< For the forecast, and for any question about it.
+  std::string yaml;  ///< With time 0 at the observation's moment,
+  Scene scene;       ///< and what it loads as.
+  Effort effort;     ///< For the forecast, and for any question about it.
   Forecast forecast;
   Drift drift;
 

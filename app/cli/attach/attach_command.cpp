@@ -113,7 +113,7 @@ private:
     try {
       live::Report report = twin_->look();
       latest_ = live::report_json(report);
-      if (folder_) folder_->save(files_to_save(report), latest_, twin_->ledger());
+      if (folder_) save(report);
       std::vector<std::string> notes = report.scene.notes;
       std::erase_if(notes, [&](const std::string& note) {
         return note.starts_with("not visible") || !said_.insert(note).second;
@@ -126,11 +126,12 @@ private:
     }
   }
 
-  live::SnapshotFiles files_to_save(const live::Report& report) {
-    if (!past_) return report.files;
+  void save(const live::Report& report) {
+    if (!past_) return folder_->save(report.yaml, latest_, twin_->ledger());
     // Time 0 stays where it is, so that the times of a what-if keep their meaning from one look to the next.
     origin_ = std::min(origin_, minute * std::floor((report.observation.now - *past_) / minute));
-    return live::snapshot_files(report.observation, report.habits, origin_);
+    latest_["taken_s"] = std::llround((report.observation.now - origin_).value);
+    folder_->save(live::snapshot_yaml(report.observation, report.habits, origin_), latest_, twin_->ledger());
   }
 
   void print_json_line() const { print_bytes(latest_.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }

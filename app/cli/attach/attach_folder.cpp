@@ -5,6 +5,7 @@
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
+#include "model/formats/open_run.hpp"
 #include "model/formats/own_file.hpp"
 #include "model/formats/text_file.hpp"
 
@@ -21,8 +22,7 @@ AttachFolder::AttachFolder(const std::filesystem::path& folder) : folder_(folder
   std::error_code error;
   if (create_directories(folder, error); error)
     throw InputError({Symbol(folder.string())}, fmt::format("this folder cannot be made: {}", error.message()));
-  for (const auto& [name, mark] : {std::pair{live::snapshot_scene, live::snapshot_mark},
-                                   {live::snapshot_accounts, live::snapshot_mark},
+  for (const auto& [name, mark] : {std::pair{run_file::scene, live::snapshot_mark},
                                    {report_file, live::report_mark},
                                    {ledger_file, live::Ledger::mark},
                                    {log_file, log_mark}}) {
@@ -40,12 +40,12 @@ live::Ledger AttachFolder::read_ledger() const {
 
 void AttachFolder::log(std::string_view command) {
   if (!(log_ << fmt::format("{:%FT%T} {}\n", fmt::gmtime(std::time(nullptr)), command) << std::flush))
-    throw std::system_error(errno, std::generic_category(), fmt::format("cannot write {}", (folder_ / log_file).string()));
+    throw std::system_error(errno, std::generic_category(),
+                            fmt::format("cannot write {}", (folder_ / log_file).string()));
 }
 
-void AttachFolder::save(const live::SnapshotFiles& snapshot, const Json& report, const live::Ledger& ledger) const {
-  write_own_file(folder_ / live::snapshot_accounts, snapshot.accounts, live::snapshot_mark);
-  write_own_file(folder_ / live::snapshot_scene, snapshot.scene, live::snapshot_mark);
+void AttachFolder::save(const std::string& snapshot, const Json& report, const live::Ledger& ledger) const {
+  write_own_file(folder_ / run_file::scene, snapshot, live::snapshot_mark);
   write_own_file(folder_ / ledger_file, ledger.json(), live::Ledger::mark);
   write_own_file(folder_ / report_file, json_text(report), live::report_mark);
 }

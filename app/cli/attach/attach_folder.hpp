@@ -16,7 +16,7 @@ public:
 
   live::Ledger read_ledger() const;
   void log(std::string_view command);
-  void save(const live::SnapshotFiles& snapshot, const Json& report, const live::Ledger& ledger) const;
+  void save(const std::string& snapshot, const Json& report, const live::Ledger& ledger) const;
   /// Marks the saved report, if there is one. The rest stays.
   void mark_stale(std::string_view cause) const;
 

@@ -47,7 +47,8 @@ std::vector<std::string> changes_of(const AttachOptions& options, const Scene& s
   const auto add = [&](const char* option, Seconds when, const std::string& command) {
     try {
       // A --set may add the nodes that it names. Loading the scene then checks it.
-      if (options.settings.empty()) admin_command(split_words(command), {snapshot.cluster, calendar, when, Symbol("root")});
+      if (options.settings.empty())
+        admin_command(split_words(command), {snapshot.cluster, calendar, when, Symbol("root")});
     } catch (const CommandError& error) {
       throw InputError({Symbol(option)}, error.what());
     }
@@ -70,7 +71,7 @@ Answers answer_questions(const AttachOptions& options, const live::Report& repor
   Answers answers;
   std::optional<Scene> changed;
   if (options.has_change()) {
-    changed = live::load_snapshot(report.files, changes_of(options, report.scene, answers));
+    changed = live::load_snapshot(report.yaml, changes_of(options, report.scene, answers));
     answers.cost = live::cost_of_change(report.scene, *changed, report.habits, report.effort);
   }
   if (!options.sbatch) return answers;

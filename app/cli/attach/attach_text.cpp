@@ -8,6 +8,7 @@
 #include "model/analysis/wording.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
+#include "model/live/clock_text.hpp"
 #include "model/live/reading/queries.hpp"
 
 namespace twinrack::cli {
@@ -17,15 +18,10 @@ using live::Estimate;
 
 constexpr std::size_t most_starts_shown = 15;
 
-/// Moments on the cluster's clock, with the day if it is not today.
 struct Clock {
   Calendar calendar;
 
-  std::string operator()(Seconds moment) const {
-    if (moment == never) return "later";
-    if (calendar.format(moment, "%F") == calendar.format({}, "%F")) return calendar.format(moment, "%R");
-    return calendar.format(moment, moment < day * 6 ? "%a %R" : "%d %b %R");
-  }
+  std::string operator()(Seconds moment) const { return live::clock_text(calendar, moment); }
 };
 
 /// Three cells, or without any draws only the last.

@@ -9,6 +9,7 @@
 #include "app/gui/hardware/hardware_view.hpp"
 #include "app/gui/jobs/inspector.hpp"
 #include "app/gui/jobs/jobs_view.hpp"
+#include "app/gui/live/live_mode.hpp"
 #include "app/gui/studies/studies_view.hpp"
 #include "app/gui/terminal/terminal_panel.hpp"
 #include "app/gui/timeline/timeline_view.hpp"
@@ -94,6 +95,7 @@ void MainWindow::add_parts() {
            Qt::Key_E);
   add_part(Place::Side, "Inspector", new Inspector(state(), actions_->on_selection()), Qt::Key_I);
   add_part(Place::Bottom, "Terminal", new TerminalPanel(session_), Qt::CTRL | Qt::Key_T);
+  add_live_mode(*this, *scene_menu_, [this](QWidget* panel) { add_part(Place::Side, "Live", panel); });
   workspace_->show_part("cluster");
   workspace_->show_part("inspector");
 

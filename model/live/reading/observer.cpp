@@ -46,7 +46,8 @@ void sum_up_unknown_keys(Observation& observation) {
   });
   if (unknown == 0) return;
   observation.platform_notes.push_back(fmt::format("Slurm {} has {} that twinrack does not know and ignores",
-                                                   observation.version, counted(static_cast<long long>(unknown), "setting")));
+                                                   observation.version,
+                                                   counted(static_cast<long long>(unknown), "setting")));
 }
 
 bool shows_several_users(const Table& table) {
@@ -67,7 +68,9 @@ Observation Observer::observe() {
   accounting_read_ = accounting_read;
   add_accounting(config, observation);
   sort_out_past(observation);
-  if (const int added = observation.associations.rows.empty() ? 0 : add_associations_of(observation.jobs, observation.associations); added > 0)
+  if (const int added =
+          observation.associations.rows.empty() ? 0 : add_associations_of(observation.jobs, observation.associations);
+      added > 0)
     observation.gaps.push_back({"the shares and limits of " + counted(added, "association") + " that jobs name"});
   return observation;
 }
@@ -81,16 +84,20 @@ Observation Observer::read_controller(const std::string& config) {
   if (observation.nodes.empty())
     throw Unanswered("`scontrol show node` lists no node; a site that hides them with PrivateData cannot be attached");
 
-  std::string listing = fmt::format("{}\n{}\n{}\n", from_first(config, "Configuration data"), from_first(nodes, "NodeName="),
-                                    from_first(ask_(command_of(Query::Partitions)), "PartitionName="));
+  std::string listing =
+      fmt::format("{}\n{}\n{}\n", from_first(config, "Configuration data"), from_first(nodes, "NodeName="),
+                  from_first(ask_(command_of(Query::Partitions)), "PartitionName="));
   if (config_value(config, "TopologyPlugin") == "topology/tree") {
-    attempt("the switches", observation.gaps, [&] { listing += from_first(ask_(command_of(Query::Topology)), "SwitchName="); });
+    attempt("the switches", observation.gaps,
+            [&] { listing += from_first(ask_(command_of(Query::Topology)), "SwitchName="); });
   }
   observation.platform = read_platform({"scontrol", std::move(listing)}, observation.platform_notes);
   observation.platform.erase("down");
   sum_up_unknown_keys(observation);
 
-  const auto read = [&] { observation.reservations = read_reservations(ask_(command_of(Query::Reservations)), observation.gaps); };
+  const auto read = [&] {
+    observation.reservations = read_reservations(ask_(command_of(Query::Reservations)), observation.gaps);
+  };
   // Where nothing hides them, a forecast without them would be wrong for no good reason.
   if (is_private(config, "reservations reservation")) {
     attempt("reservations", observation.gaps, read);
@@ -109,7 +116,8 @@ Observation Observer::read_controller(const std::string& config) {
 
 void Observer::add_accounting(std::string_view config, Observation& observation) {
   if (config_value(config, "AccountingStorageType") != "accounting_storage/slurmdbd") {
-    observation.gaps.push_back({"accounts, QOS, fair share and the jobs that ended before attaching: there is no slurmdbd"});
+    observation.gaps.push_back(
+        {"accounts, QOS, fair share and the jobs that ended before attaching: there is no slurmdbd"});
     // Slurm then gives every job the same fair share.
     observation.platform.section("slurm").erase("PriorityWeightFairShare");
     return;
@@ -123,7 +131,7 @@ void Observer::add_accounting(std::string_view config, Observation& observation)
     if (is_private(config, "usage") && !shows_several_users(shares_))
       observation.gaps.push_back({"other users' fair-share usage (PrivateData)"});
   }
-  if (!associations_.rows.empty() && !shows_several_users(associations_))
+  if (is_private(config, "users user") && !shows_several_users(associations_))
     observation.gaps.push_back({"other users' limits (PrivateData)"});
   observation.associations = merge_associations(shares_, associations_, users_);
   observation.qos = qos_;
@@ -133,12 +141,13 @@ void Observer::read_accounting(const std::string& cluster, const Observation& ob
   accounting_read_ = observation.now;
   accounting_gaps_.clear();
   // After one failure the others are not tried: each would wait for the same time-out.
-  const bool answered = attempt(
-      qos_.rows.empty() ? "accounts, QOS and past jobs" : "the latest accounts, QOS and past jobs", accounting_gaps_, [&] {
-        qos_ = read_table(ask_(command_of(Query::Qos)), "Name");
-        associations_ = read_table(ask_(command_of(Query::Associations, cluster)), "Account");
-        users_ = read_table(ask_(command_of(Query::Users)), "User");
-      });
+  const bool answered =
+      attempt(qos_.rows.empty() ? "accounts, QOS and past jobs" : "the latest accounts, QOS and past jobs",
+              accounting_gaps_, [&] {
+                qos_ = read_table(ask_(command_of(Query::Qos)), "Name");
+                associations_ = read_table(ask_(command_of(Query::Associations, cluster)), "Account");
+                users_ = read_table(ask_(command_of(Query::Users)), "User");
+              });
   if (answered && history_ > Seconds{}) read_history(observation);
 }
 

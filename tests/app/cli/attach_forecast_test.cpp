@@ -23,7 +23,7 @@ SelectTypeParameters=CR_Core
 PriorityType=priority/multifactor
 PriorityWeightAge=1000
 PriorityWeightJobSize=1000
-MinJobAge=0
+MinJobAge=86400
 NodeName=n[1-4] CPUs=8
 PartitionName=all Nodes=ALL Default=YES
 )";

@@ -140,28 +140,28 @@ jobs:
 
   void pastIsReplayedAndTheFutureStaysTheSame() {
     const Report report = look_at({});
-    const SnapshotFiles files = snapshot_files(report.observation, report.habits, report.observation.now - hour);
-    const Run run = play(load_snapshot(files, {"events.+={at: 0s, do: scancel --name=finetune}"}));
+    const std::string yaml = snapshot_yaml(report.observation, report.habits, report.observation.now - hour);
+    const Run run = play(load_snapshot(yaml, {"events.+={at: 0s, do: scancel --name=finetune}"}));
     QCOMPARE(attempt_named(run, "climate_ensemble_run").start.value, 3600 - 319);
     QCOMPARE(attempt_named(run, "overruns").state, JobState::Timeout);
     QCOMPARE(attempt_named(run, "finetune").end.value, 3600);
-    const Run whole = play(load_snapshot(files));
+    const Run whole = play(load_snapshot(yaml));
     const Run future = play(report.scene);
     for (const char* name : {"wide", "wide2", "train2", "analyse"})
       QVERIFY2(std::abs((attempt_named(whole, name).start - hour - attempt_named(future, name).start).value) < 1, name);
   }
 
   void snapshotTakesOtherPoliciesAndHardware() {
-    const SnapshotFiles files = look_at({}).files;
+    const std::string yaml = look_at({}).yaml;
     for (const char* setting : {"policy=fcfs", "policy=easy", "policy=conservative", "nodes.s.count=1",
                                 "nodes.n.count=30", "nodes.n.memory=450GB"}) {
-      const Run run = play(load_snapshot(files, {setting}));
+      const Run run = play(load_snapshot(yaml, {setting}));
       QVERIFY2(attempt_named(run, "climate_ensemble_run").start == Seconds{} && attempt_named(run, "analyse").started(),
                setting);
     }
-    QCOMPARE(attempt_named(play(load_snapshot(files, {"nodes.n.count=31"})), "wide").start.value, 0);
+    QCOMPARE(attempt_named(play(load_snapshot(yaml, {"nodes.n.count=31"})), "wide").start.value, 0);
     const Run failed =
-        play(load_snapshot(files, {"events.+={at: 0s, do: scontrol update NodeName=gpu2 State=DOWN Reason=x}"}));
+        play(load_snapshot(yaml, {"events.+={at: 0s, do: scontrol update NodeName=gpu2 State=DOWN Reason=x}"}));
     QCOMPARE(attempt_named(failed, "train").state, JobState::NodeFail);
     QCOMPARE(attempt_named(failed, "train", 2).time_limit.value, 12 * 3600);
   }
