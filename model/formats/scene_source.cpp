@@ -29,6 +29,8 @@ fs::path find_scene(const std::string& name) {
   fs::path saved = fs::path(name) / run_file::scene;
   // `run NAME --out NAME` must not turn the bundled scene into its last run. "./NAME" is that run.
   if (fs::is_regular_file(saved, unreadable) && !find_bundled(Bundled::Scene, name)) return saved;
+  if (const auto lesson = find_bundled(Bundled::Lesson, name); lesson && !fs::is_regular_file(name, unreadable))
+    return *lesson;
   return find_file_or_bundled(Bundled::Scene, name);
 }
 

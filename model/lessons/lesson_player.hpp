@@ -30,6 +30,7 @@ struct Page {
   std::string remark;  ///< The last thing that the lesson said to the student's doings.
   std::string explanation;
 
+  bool operator==(const Page&) const = default;
   bool is_passed() const { return phase >= Phase::Explained; }
   bool takes_an_answer() const { return !choices.empty() && !is_passed(); }
 };

@@ -82,14 +82,14 @@ lesson:
       let you into a compute node only while a job of yours runs there.
 
   - say: >
-      An interactive job is one in which you type the commands. `salloc` takes the same options as `sbatch`, and waits in the
-      same queue. Once it has been granted, `squeue --me` shows which node is yours.
+      An interactive job is one in which you type the commands. `salloc` takes the same options as `sbatch`, waits in the
+      same queue, and then tells you which node is yours.
     task: Get a node for half an hour with `salloc -t 30`, and `ssh` to that node.
     job: session
     check:
       session.kind = interactive and session.state = RUNNING: You need an interactive job that is still running. Use `salloc -t 30`.
       shell.place = node: Job {session.id} holds {session.nodelist} for you, but your prompt is still on the login node. Try `ssh {session.nodelist}`.
-    solution: [salloc -t 30, squeue --me, "ssh {session.nodelist}"]
+    solution: [salloc -t 30, "ssh {session.nodelist}"]
     explain: >
       You are on {shell.host}, with the same home folder as before. `srun --pty bash` does both steps in one.
 

@@ -9,6 +9,7 @@
 #include "app/gui/hardware/hardware_view.hpp"
 #include "app/gui/jobs/inspector.hpp"
 #include "app/gui/jobs/jobs_view.hpp"
+#include "app/gui/lessons/lesson_panel.hpp"
 #include "app/gui/live/live_mode.hpp"
 #include "app/gui/studies/studies_view.hpp"
 #include "app/gui/terminal/terminal_panel.hpp"
@@ -94,8 +95,15 @@ void MainWindow::add_parts() {
            new_what_if_panel(session_, {findChild<QAction*>("save-as"), findChild<QAction*>("copy-command")}),
            Qt::Key_E);
   add_part(Place::Side, "Inspector", new Inspector(state(), actions_->on_selection()), Qt::Key_I);
-  add_part(Place::Bottom, "Terminal", new TerminalPanel(session_), Qt::CTRL | Qt::Key_T);
   add_live_mode(*this, *scene_menu_, [this](QWidget* panel) { add_part(Place::Side, "Live", panel); });
+  auto* const terminal = new TerminalPanel(session_);
+  add_part(Place::Bottom, "Terminal", terminal, Qt::CTRL | Qt::Key_T);
+  auto* const lesson = new LessonPanel(session_, *terminal, findChild<QAction*>("projector"));
+  add_part(Place::Side, "Lesson", lesson, Qt::Key_L);
+  connect(lesson, &LessonPanel::wanted, documents_, &Documents::open);
+  connect(lesson, &LessonPanel::started, this, [this] {
+    for (const char* panel : {"lesson", "terminal"}) workspace_->show_part(panel);
+  });
   workspace_->show_part("cluster");
   workspace_->show_part("inspector");
 
