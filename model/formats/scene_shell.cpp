@@ -45,6 +45,7 @@ void check_modules(const Field& names, const ShellSetup& setup) {
   for (const std::string& name : names.words()) {
     if (setup.find_module(name) != nullptr) continue;
     std::vector<std::string_view> known;
+    known.reserve(setup.modules.size());
     for (const Module& module : setup.modules) known.push_back(module.name);
     names.fail(fmt::format("there is no module '{}' under shell.modules; {}", name, suggestion(name, known)));
   }

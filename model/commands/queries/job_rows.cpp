@@ -114,6 +114,7 @@ std::string described_reason(const JobRecord& job, const Query& query) {
                           [&](const Reservation& one) { return one.maintenance && one.when.overlaps(wanted); }))
     return reason + ", Reserved for maintenance";
   std::vector<NodeId> out;
+  out.reserve(query.state.outages.size());
   for (const Outage& outage : query.state.outages) out.push_back(outage.node);
   std::ranges::sort(out);
   return reason +
@@ -220,6 +221,12 @@ std::string accounting_tres(const Tres& tres, bool with_billing) {
   return fmt::format("{}cpu={},{}mem={},node={}", with_billing ? fmt::format("billing={},", tres.cpus) : "", tres.cpus,
                      tres.gpus > 0 ? fmt::format("gres/gpu={},", tres.gpus) : "", slurm_memory(tres.memory),
                      tres.nodes);
+}
+
+std::string joined_names(const std::vector<Symbol>& names, std::string_view none) {
+  std::string text;
+  for (const Symbol name : names) text += (text.empty() ? "" : ",") + name.str();
+  return text.empty() ? std::string(none) : text;
 }
 
 std::string or_null(std::string_view text) { return text.empty() ? "(null)" : std::string(text); }

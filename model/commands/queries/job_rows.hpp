@@ -68,6 +68,7 @@ std::string slurm_memory(Mebibytes memory);
 /// As scontrol has it, "cpu=4,mem=8G,node=1,billing=4"; as sacct has it, in the order of the alphabet.
 std::string controller_tres(const Tres& tres);
 std::string accounting_tres(const Tres& tres, bool with_billing);
+std::string joined_names(const std::vector<Symbol>& names, std::string_view none);
 std::string or_null(std::string_view text);
 
 }  // namespace twinrack

@@ -47,16 +47,13 @@ std::string host_list(const Cluster& cluster, std::span<const NodeId> nodes) {
 
 std::string gres_of(const NodeGroup& group) {
   std::vector<std::string> parts;
+  parts.reserve(group.gpus.size());
   for (const auto& [type, count] : group.gpus)
     parts.push_back(fmt::format("gpu:{}{}{}", type.str(), type.empty() ? "" : ":", count));
   return or_null(fmt::to_string(fmt::join(parts, ",")));
 }
 
-std::string features_of(const NodeGroup& group) {
-  std::vector<std::string> names;
-  for (const Symbol feature : group.features) names.push_back(feature.str());
-  return or_null(fmt::to_string(fmt::join(names, ",")));
-}
+std::string features_of(const NodeGroup& group) { return joined_names(group.features, "(null)"); }
 
 int cores_per_socket(const NodeGroup& group) {
   return (group.cpus() % group.threads_per_core == 0 && group.cpus_per_core > 1 ? group.cpus() / group.threads_per_core

@@ -164,8 +164,6 @@ std::string tres_limit(const Tres& tres, const Tres& unset = unlimited_tres) {
 
 std::array<std::string, qos_fields.size()> qos_cells(const Qos& qos) {
   const auto count = [](int limit) { return limit == no_limit ? "" : std::to_string(limit); };
-  std::vector<std::string> victims;
-  for (const Symbol name : qos.preempts) victims.push_back(name.str());
   std::vector<std::string_view> flags;
   for (const auto& [is_set, name] : {std::pair{qos.deny_on_limit, "DenyOnLimit"},
                                      {qos.no_reserve, "NoReserve"},
@@ -178,7 +176,7 @@ std::array<std::string, qos_fields.size()> qos_cells(const Qos& qos) {
   return {qos.name.str(),
           fmt::format("{:.0f}", qos.priority),
           format_slurm_duration(qos.grace_time),
-          fmt::to_string(fmt::join(victims, ",")),
+          joined_names(qos.preempts, ""),
           "",
           qos.preempt_mode ? lowered(preempt_word(*qos.preempt_mode)) : "cluster",
           fmt::to_string(fmt::join(flags, ",")),

@@ -27,12 +27,6 @@ struct Listing {
   }
 };
 
-std::string joined_names(const std::vector<Symbol>& names, std::string_view none) {
-  std::string text;
-  for (const Symbol name : names) text += (text.empty() ? "" : ",") + name.str();
-  return text.empty() ? std::string(none) : text;
-}
-
 std::string or_unlimited(int limit) { return limit == no_limit ? "UNLIMITED" : std::to_string(limit); }
 
 std::string job_listing(const JobRow& row, const Query& query) {

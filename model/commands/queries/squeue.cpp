@@ -126,7 +126,7 @@ void sort_queue(std::vector<JobRow>& rows, std::string_view order, const Query& 
 }
 
 std::string squeue_format(const QueryOptions& options) {
-  const std::string given =
+  std::string given =
       options.value("format").value_or(options.has("start")  ? "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R"
                                        : options.has("long") ? "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R"
                                                              : "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R");

@@ -129,7 +129,7 @@ std::string Interpreter::substitute(std::string_view text, std::size_t& at) {
   if (rest.starts_with("$((")) throw CommandError(fmt::format("$({}): twinrack's shell does no arithmetic", inside));
   if (!rest.starts_with("${")) return output_of(inside);
   const std::size_t length = name_length(inside);
-  const std::string value = value_of(inside.substr(0, length));
+  std::string value = value_of(inside.substr(0, length));
   if (length == inside.size()) return value;
   if (inside.substr(length).starts_with(":-")) return value.empty() ? expand_whole(inside.substr(length + 2)) : value;
   throw CommandError(fmt::format("${{{}}}: twinrack's shell knows only ${{NAME}} and ${{NAME:-DEFAULT}}", inside));

@@ -45,7 +45,8 @@ std::string Interpreter::value_of(std::string_view name) const {
 }
 
 void Interpreter::spend(std::size_t effort) {
-  if ((effort_ += effort) <= most_effort) return;
+  effort_ += effort;
+  if (effort_ <= most_effort) return;
   effort_ = 0;
   throw Overrun("twinrack stops here: a line or a script may run about 50,000 commands, or make 16 MB of text");
 }

@@ -45,9 +45,10 @@ Environment passed_on(const Environment& all, std::string_view list) {
 void read_sbatch(const Words& words, const CommandContext& context, const ScriptReader& read_script, TypedJob& job) {
   Script& script = job.script;
   job.submission = sbatch(words, context, [&](const std::string& name) {
-    const std::optional<BatchScript> file = read_script(name);
+    std::optional<BatchScript> file = read_script(name);
     if (!file && name.empty()) throw CommandError("Batch script is empty!");
-    if (file) script.name = name, script.text = file->bytes;
+    script.name = name;
+    if (file) script.text = file->bytes;
     return file;
   });
   if (!job.submission.job.refusal.empty()) return;

@@ -96,8 +96,9 @@ private:
       if (text_.substr(at_) == "\\\n") throw StillOpen();
       if (text_[at_] == '\\' && at_ + 1 < text_.size()) {
         ++at_;
-      } else if (opens_at(text_, at_, false) && (at_ = closing_of(text_, at_)) == std::string_view::npos) {
-        throw StillOpen();
+      } else if (opens_at(text_, at_, false)) {
+        at_ = closing_of(text_, at_);
+        if (at_ == std::string_view::npos) throw StillOpen();
       }
     }
     return std::string(text_.substr(begin, at_ - begin));

@@ -82,8 +82,8 @@ private:
   std::optional<BatchScript> find_script(const std::string& name);
   const JobRecord* submit(const TypedJob& job);
   int test_only(const Words& words);
-  int type_into(JobId job, const Words& words);
-  int follow(JobId job, bool cancels, std::size_t shown = 0);
+  int type_into(JobId id, const Words& words);
+  int follow(JobId id, bool cancels, std::size_t shown = 0);
   void relay(Follower& follower);
   void relay_background();
   Environment job_environment() const;
