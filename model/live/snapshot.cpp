@@ -25,11 +25,14 @@ namespace {
 constexpr std::size_t most_past_jobs = 10'000;
 
 /// Whether a reason rests on what the twin cannot see end: an admin's hold, a failed job, a budget or a licence.
-bool keeps_pending(const ObservedJob& job) {
+bool keeps_pending(const ObservedJob& job, const Observation& observation) {
   const std::string& reason = job.reason.str();
   const auto mentions = [&](std::string_view word) { return reason.find(word) != std::string::npos; };
-  return (job.priority == 0 && reason != "JobHeldUser") || mentions("Minutes") || mentions("GrpWall") ||
-         mentions("License") || mentions("BurstBuffer") ||
+  const bool limit_is_unseen =
+      observation.lacks_limits &&
+      (reason.starts_with("Assoc") || (observation.qos.rows.empty() && reason.starts_with("QOS")));
+  return limit_is_unseen || (job.priority == 0 && reason != "JobHeldUser") || mentions("Minutes") ||
+         mentions("GrpWall") || mentions("License") || mentions("BurstBuffer") ||
          is_one_of(reason,
                    "DependencyNeverSatisfied JobHeldAdmin BadConstraints InvalidAccount InvalidQOS QOSUsageThreshold");
 }
@@ -86,7 +89,8 @@ private:
     map.add("state", Document::of(to_string(job.state)));
     if (since(job) <= observation_.now) map.add("since", Document::of(calendar_.format(since(job))));
     if (!job.holdings.empty()) map.add("holds", Document::of(to_string(job.holdings)));
-    if (job.state == JobState::Pending && keeps_pending(job)) map.add("blocked", Document::of(job.reason.str()));
+    if (job.state == JobState::Pending && keeps_pending(job, observation_))
+      map.add("blocked", Document::of(job.reason.str()));
     if (job.boost != 0) map.add("boost", Document::of(std::to_string(job.boost)));
     return map;
   }

@@ -75,6 +75,7 @@ struct Observation {
   std::vector<ObservedNode> nodes;
   std::vector<ObservedReservation> reservations;
   bool may_hide_jobs = false;  ///< By PrivateData.
+  bool lacks_limits = false;   ///< Some of those of associations and QOS could not be read.
   std::vector<Gap> gaps;
 
   /// For a scene whose time 0 is `origin`.

@@ -131,8 +131,9 @@ void Observer::add_accounting(std::string_view config, Observation& observation)
     if (is_private(config, "usage") && !shows_several_users(shares_))
       observation.gaps.push_back({"other users' fair-share usage (PrivateData)"});
   }
-  if (is_private(config, "users user") && !shows_several_users(associations_))
-    observation.gaps.push_back({"other users' limits (PrivateData)"});
+  const bool hides_limits = is_private(config, "users user") && !shows_several_users(associations_);
+  if (hides_limits) observation.gaps.push_back({"other users' limits (PrivateData)"});
+  observation.lacks_limits = hides_limits || qos_.rows.empty();
   observation.associations = merge_associations(shares_, associations_, users_);
   observation.qos = qos_;
 }

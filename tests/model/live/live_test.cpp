@@ -85,6 +85,15 @@ private slots:
     QVERIFY(start_of(report, 25).is_stuck && start_of(report, 25).start.by_limits == never);
   }
 
+  void jobAtALimitThatCannotBeReadGetsNoForecast() {
+    RecordedCluster cluster;
+    QCOMPARE(start_of(look_at(cluster), 23).start.by_limits.value, 12 * 3600 - 319);
+    cluster.answers.erase(Query::Qos);
+    const Report report = look_at(cluster);
+    QVERIFY(start_of(report, 23).is_stuck);
+    VERIFY_CONTAINS(report.observation.gaps.at(0).what, "QOS");
+  }
+
   void usageGivesSsharesFactors() {
     const Scene scene = look_at({}).scene;
     const std::vector<Association>& all = scene.cluster.accounting.associations;
