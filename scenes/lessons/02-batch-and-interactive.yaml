@@ -1,6 +1,6 @@
 # Batch and interactive jobs, modules, ssh to a compute node, and why a job cannot download.
 format: 1
-title: Modules, and a shell on a compute node
+title: Modules and interactive jobs
 platform: phoebe
 start: 2027-01-04T09:00
 shell:

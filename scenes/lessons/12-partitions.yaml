@@ -1,6 +1,6 @@
 # Partitions, preemption and a maintenance window.
 format: 1
-title: Partitions, preemption and maintenance
+title: Partitions and their rules
 platform: phoebe
 start: 2027-01-04T08:00
 shell:

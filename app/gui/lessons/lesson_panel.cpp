@@ -52,9 +52,14 @@ public:
   Reply enter(Shell& shell, std::string_view line) {
     auto [reply, said] = player_.enter(shell, line);
     const std::lock_guard lock(mutex_);
-    // What leaves no mark on the page, such as "No question is open", goes to the terminal.
-    if (player_.page() == page_ && !said.empty() && said != page_.remark && line != "retry" && line != "restart")
+    if (line == "restart") {
+      reply.clears = true;
+    } else if (line == "retry") {
+      reply.printed.push_back({shell.now(), "note: the cluster is back at the start of this step\n"});
+    } else if (player_.page() == page_ && !said.empty() && said != page_.remark) {
+      // It leaves no mark on the page, like "No question is open".
       reply.printed.push_back({shell.now(), said + '\n'});
+    }
     page_ = player_.page();
     return reply;
   }
@@ -117,6 +122,7 @@ QWidget* LessonPanel::build_list() {
   auto* const list = new QScrollArea;
   list->setWidget(form);
   list->setWidgetResizable(true);
+  list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   return list;
 }
 
