@@ -1,5 +1,3 @@
-#include <QProcess>
-
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
@@ -43,17 +41,6 @@ std::string answering(int choice) { return fmt::format("answer {}", letter_of(ch
 std::filesystem::path changed(const Scratch& scratch, std::string_view name, std::string_view from,
                               std::string_view to) {
   return scratch.write("mine.yaml", boost::replace_first_copy(contents(find_lesson(name)), from, to));
-}
-
-Finished piped(const std::filesystem::path& folder, const QStringList& arguments, const QByteArray& input) {
-  QProcess process;
-  process.setWorkingDirectory(QString::fromStdString(folder));
-  process.start(QString::fromStdString(bin_dir() / "twinrack"), arguments);
-  process.write(input);
-  process.closeWriteChannel();
-  const bool exited = process.waitForFinished() && process.exitStatus() == QProcess::NormalExit;
-  return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
-          process.readAllStandardError().toStdString()};
 }
 
 void add_bundled_lessons() {
@@ -201,14 +188,15 @@ private slots:
 
   void lessons_play_from_a_pipe_in_any_folder() {
     const Scratch scratch;
-    const std::string list = piped(scratch.path(), {"lesson"}, "").out;
+    const std::string list = run_twinrack(scratch.path(), {"lesson"}, "").out;
     QVERIFY(list.starts_with("01-first-job") && list.find("12-partitions") != std::string::npos);
-    const QByteArray all = "ssh phoebe\nnext\nsinfo\nnext\nsbatch hello.sh\nsqueue\nnext\nc\nwait\ncat slurm-3.out\n";
-    VERIFY_CONTAINS(piped(scratch.path(), {"lesson", "1"}, all).out, "The lesson is complete");
+    const std::string all = "ssh phoebe\nnext\nsinfo\nnext\nsbatch hello.sh\nsqueue\nnext\nc\nwait\ncat slurm-3.out\n";
+    VERIFY_CONTAINS(run_twinrack(scratch.path(), {"lesson", "1"}, all).out, "The lesson is complete");
     changed(scratch, "1", "Your first job", "Mine");
-    VERIFY_CONTAINS(piped(scratch.path(), {"shell", "mine.yaml"}, all).out, "The lesson is complete");
-    VERIFY_CONTAINS(piped(scratch.path(), {"lesson", "first-job"}, "next\n").out, "left the lesson at step 1 of 4");
-    const Finished unknown = piped(scratch.path(), {"lesson", "13"}, "");
+    VERIFY_CONTAINS(run_twinrack(scratch.path(), {"shell", "mine.yaml"}, all).out, "The lesson is complete");
+    VERIFY_CONTAINS(run_twinrack(scratch.path(), {"lesson", "first-job"}, "next\n").out,
+                    "left the lesson at step 1 of 4");
+    const Finished unknown = run_twinrack(scratch.path(), {"lesson", "13"}, "");
     QCOMPARE(unknown.status, 2);
     VERIFY_CONTAINS(unknown.err, "01-first-job");
   }
