@@ -21,6 +21,10 @@
 #include "model/formats/results_json.hpp"
 #include "model/formats/sacctmgr.hpp"
 #include "model/formats/scene_jobs.hpp"
+#include "model/formats/scene_source.hpp"
+#include "model/formats/yaml.hpp"
+#include "model/study/files/study_reader.hpp"
+#include "model/study/wording.hpp"
 
 namespace twinrack::cli {
 namespace {
@@ -148,8 +152,8 @@ Findings inspect_log(const TextFile& file, const std::vector<std::string>& colum
   return findings;
 }
 
-Findings inspect_scene(const fs::path& path) {
-  const Scene scene = load_scene({.scene = path.string()});
+Findings inspect_scene(const SceneOptions& options) {
+  const Scene scene = load_scene(options);
   Findings findings("scene", "A scene: " + scene.title);
   findings.json["title"] = scene.title;
   findings.json["platform"] = scene.cluster.name;
@@ -237,13 +241,34 @@ Findings inspect_run(const fs::path& folder) {
   return findings;
 }
 
+Findings inspect_study(const fs::path& path) {
+  const study::Study study = study::read_study({.scene = path.string()});
+  Findings findings = inspect_scene(study.scene);
+  findings.text.replace(0, findings.text.find('\n'), "A study: " + study.title);
+  const std::size_t variants = study.axes.empty() ? 0 : study::batch_of(study).variants.size();
+  findings.json.update({{"kind", "study"},
+                        {"title", study.title},
+                        {"variants", variants},
+                        {"replicas", study.method.replicas},
+                        {"targets", study.method.targets.size()},
+                        {"items", study.prices.items.size()}});
+  if (variants > 0) findings.add_line("Variants", fmt::to_string(fmt::group_digits(variants)));
+  findings.add_line("Replicas", fmt::to_string(study.method.replicas));
+  for (const study::Target& target : study.method.targets) findings.add_line("Target", target.text);
+  for (const study::Item& item : study.prices.items) {
+    findings.add_line("For sale",
+                      fmt::format("{}, at {}", item.name, study::money_text(item.price, study.prices.currency)));
+  }
+  return findings;
+}
+
 /// A file comes before a bundled name, and a bundled name before a folder that is not a run.
 fs::path find_input(const std::string& name) {
   std::error_code error;
   const fs::file_status status = fs::status(name, error);
   if (is_run_folder(name) || (fs::exists(status) && !fs::is_directory(status))) return name;
   std::vector<std::string> names;
-  for (const Bundled kind : {Bundled::Platform, Bundled::Scene}) {
+  for (const Bundled kind : {Bundled::Platform, Bundled::Scene, Bundled::Study}) {
     if (const auto bundled = find_bundled(kind, name)) return *bundled;
     std::ranges::copy(bundled_names(kind), std::back_inserter(names));
   }
@@ -260,7 +285,9 @@ Findings inspect(const InspectOptions& options) {
   switch (options.columns.empty() ? kind_of(file) : InputKind::Log) {
     case InputKind::Platform: return inspect_platform(file);
     case InputKind::Accounts: return inspect_accounts(file);
-    case InputKind::Scene: return inspect_scene(path);
+    case InputKind::Scene:
+      return is_study(parse_yaml(file.text, file.at().file)) ? inspect_study(path)
+                                                             : inspect_scene({.scene = path.string()});
     case InputKind::Script: return inspect_script(file);
     case InputKind::Log: break;
   }

@@ -53,7 +53,7 @@ Document read_scene_file(const fs::path& path) {
                      "give it with --workload");
   }
   if (root.find("nodes") != nullptr && root.find("platform") == nullptr) refuse_as("a platform", "--platform");
-  if (root.find("vary") != nullptr || root.find("variants") != nullptr || root.find("targets") != nullptr) {
+  if (is_study(root)) {
     if (root.find("scene") != nullptr)
       throw InputError(whole_file, "this is a study of another scene; give it to `twinrack sweep` or `twinrack plan`");
     for (const std::string_view key : study_keys) root.erase(key);
@@ -170,6 +170,10 @@ void apply_setting(SceneSource& source, std::string_view setting) {
   } else {
     add_platform_setting(source, key, value, {});
   }
+}
+
+bool is_study(const Document& root) {
+  return root.find("vary") != nullptr || root.find("variants") != nullptr || root.find("targets") != nullptr;
 }
 
 std::span<const std::string_view> scene_key_names() { return scene_keys; }

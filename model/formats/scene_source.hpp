@@ -36,6 +36,7 @@ struct SceneSource {
 inline constexpr auto study_keys =
     std::to_array<std::string_view>({"scene", "vary", "variants", "replicas", "redraw", "timeout", "targets", "prices",
                                      "policies", "budget", "power_cap", "growth", "growth_of", "years", "tries"});
+bool is_study(const Document& root);
 std::span<const std::string_view> scene_key_names();
 
 /// Each KEY and VALUE of a map like `set`. `{nodes: {n: {count: 24}}}` is `nodes.n.count: 24`, and changes that alone.

@@ -148,6 +148,8 @@ std::vector<JobResult> job_results(const Run& run) {
     const Seconds submit = attempts[job.first].submit;
     job.last = id;
     job.service = service_of(attempt);
+    job.refused =
+        attempt.state == JobState::Rejected || (attempt.state == JobState::Pending && attempt.eligible != never);
     job.wait = attempt.start - submit + (suspended.empty() ? Seconds{} : suspended[id]);
     job.turnaround = std::min(attempt.end, run.end) - submit;
   }
@@ -180,7 +182,8 @@ Pairing pair_jobs(const Run& before, const Run& after) {
 }
 
 Change change_between(const Run& before, const Run& after, const Pairing& pairing, bool by_owner) {
-  Change change{.same_jobs = pairing.same_jobs, .held_back = after.demand.time_held_back - before.demand.time_held_back};
+  Change change{.same_jobs = pairing.same_jobs,
+                .held_back = after.demand.time_held_back - before.demand.time_held_back};
   const Starvation starvation(before, pairing);
   Groups groups(by_owner);
   std::vector<Seconds> waits_before;
@@ -190,7 +193,8 @@ Change change_between(const Run& before, const Run& after, const Pairing& pairin
     change.work_dropped += cpu_time(job, before);
   };
   for (const JobResult& job : pairing.only_before) {
-    if (job.ran()) drop(job); }
+    if (job.ran()) drop(job);
+  }
   change.missing = std::ranges::count_if(pairing.only_before, &JobResult::ran);
   for (const auto& [was, is] : pairing.pairs) {
     if (was.ran() && !is.ran()) drop(was);

@@ -20,6 +20,8 @@ enum class Service : std::uint8_t {
 struct JobResult {
   AttemptId first = no_attempt, last = no_attempt;
   Service service = Service::None;
+  /// Rejected, or eligible and never started. One that its user withdrew or holds is no fault of the cluster.
+  bool refused = false;
   bool in_period = false;  ///< Whether the run's statistics count it.
   /// From its first submission to its last start, and the time it then stood suspended. So a start that is taken back
   /// by a requeue does not end the wait.
@@ -69,7 +71,7 @@ struct Change {
   Shift all;
   Seconds p95_before, p95_after, turnaround_before, turnaround_after;
   std::int64_t gained = 0, lost = 0;
-  std::int64_t missing = 0;  ///< Of the dropped: those that the second run does not have at all.
+  std::int64_t missing = 0;   ///< Of the dropped: those that the second run does not have at all.
   std::int64_t admitted = 0;  ///< Jobs that ran after, and not before, though both runs have them.
   /// Jobs that were killed only after, and only before.
   std::int64_t cut_short = 0, spared = 0;

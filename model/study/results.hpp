@@ -24,6 +24,7 @@ struct TargetResult {
 /// Of a variant by itself, over the jobs that ran in it.
 struct Figures {
   double jobs = 0, not_run = 0;
+  double refused = 0;  ///< Of those not run: see JobResult.
   std::optional<Estimate> mean_wait, p95_wait, mean_turnaround, cpu_utilisation, gpu_utilisation, watts;
   std::vector<TargetResult> targets;
 };

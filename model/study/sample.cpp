@@ -18,6 +18,7 @@ void measure_jobs(std::span<const JobResult> jobs, Sample& sample) {
   Seconds turnaround;
   for (const JobResult& job : jobs) {
     sample.not_run += job.ran() ? 0 : 1;
+    sample.refused += job.refused ? 1 : 0;
     if (!job.ran() || !job.in_period) continue;
     waits.push_back(job.wait);
     in_order.push_back(job.wait.value);
@@ -64,7 +65,7 @@ Sample sample_of(const Run& run, const Run& baseline, std::span<const Target> ta
 
 void describe_baseline(const Run& run, Sample& sample) {
   const ClusterBottleneck bottleneck = diagnose(run).bottleneck;
- sample.bottleneck = bottleneck.headline + ' ' + bottleneck.text;
+  sample.bottleneck = bottleneck.headline + ' ' + bottleneck.text;
   const auto is_logged = [](const Attempt& job) { return job.recorded_start != never; };
   if (!run.demand.is_plain() || std::ranges::none_of(run.history.attempts, is_logged)) return;
   const Validation validation = validate(run);

@@ -12,7 +12,7 @@ namespace twinrack::study {
 /// All that a study keeps of one replica of one variant. Times are in seconds.
 struct Sample {
   std::int64_t jobs = 0;
-  std::int64_t not_run = 0;
+  std::int64_t not_run = 0, refused = 0;
   /// Over the jobs of the period that ran.
   std::optional<double> mean_wait, p95_wait, mean_turnaround;
   std::optional<double> cpu_utilisation, gpu_utilisation, watts;

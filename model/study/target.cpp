@@ -114,10 +114,7 @@ std::optional<double> measure(const Target& target, const Run& run, std::span<co
     if (!job.in_period || !is_meant(target, last)) continue;
     const Seconds held = first.eligible == never ? Seconds{} : first.eligible - first.submit;
     const Seconds time = (target.until_end ? job.turnaround : job.wait) - held;
-    // One that its user withdrew, or that is held for good, is no fault of the cluster.
-    const bool was_failed =
-        last.state == JobState::Rejected || (last.state == JobState::Pending && last.eligible != never);
-    if (!job.ran() && !(target.share && was_failed)) continue;
+    if (!job.ran() && !(target.share && job.refused)) continue;
     ++count;
     sum += !target.share ? time.value : job.ran() && time <= target.time ? 1 : 0;
   }

@@ -32,11 +32,13 @@ std::string method_sentence(const Method& method) {
   if (method.replicas == 1) {
     return "Each variant was simulated once. An interval (95%) comes from how ten stretches of that run differ.";
   }
+  const char* const jobs = method.draws_new_jobs() ? "draws its own jobs"
+                           : method.redraw         ? "plays the same jobs, but draws any growth and failures anew"
+                                                   : "plays the same jobs";
   return fmt::format(
-      "Each figure is the mean of {} replicas, with a 95% confidence interval. Replicas {}have submissions and fixed "
-      "runtimes moved by up to {}. Each is paired with the same replica of the baseline.",
-      method.replicas, method.draws_new_jobs() ? "draw their own jobs, and " : "play the same jobs, but ",
-      format_duration(most_jitter));
+      "Each figure is the mean of {} paired replicas, with a 95% confidence interval. A replica {}, and moves "
+      "submissions and fixed runtimes by up to {}.",
+      method.replicas, jobs, format_duration(most_jitter));
 }
 
 }  // namespace
@@ -48,6 +50,7 @@ Figures figures_of(std::span<const Sample> replicas, const Method& method) {
   };
   Figures figures{.jobs = average_of(replicas, &Sample::jobs),
                   .not_run = average_of(replicas, &Sample::not_run),
+                  .refused = average_of(replicas, &Sample::refused),
                   .p95_wait = bounded(&Sample::p95_wait, never.value),
                   .mean_turnaround = bounded(&Sample::mean_turnaround, never.value),
                   .cpu_utilisation = bounded(&Sample::cpu_utilisation, 1),

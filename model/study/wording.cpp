@@ -10,6 +10,8 @@
 namespace twinrack::study {
 namespace {
 
+constexpr double seconds_matter_below = 600;
+
 template <class Format>
 std::string with_interval(const Estimate& estimate, Format format) {
   if (!estimate.low) return format(estimate.value);
@@ -18,19 +20,25 @@ std::string with_interval(const Estimate& estimate, Format format) {
 
 /// Without its sign, and without seconds where they would only be noise.
 std::string rough_time(double seconds) {
-  const double unit = std::abs(seconds) < 600 ? 1 : 60;
+  const double unit = std::abs(seconds) < seconds_matter_below ? 1 : 60;
   return format_duration(Seconds{std::round(std::abs(seconds) / unit) * unit});
 }
 
-std::string signed_time(double seconds) { return (std::abs(seconds) < 0.5 ? "" : seconds < 0 ? "-" : "+") + rough_time(seconds); }
+std::string signed_time(double seconds) {
+  return (std::abs(seconds) < 0.5 ? "" : seconds < 0 ? "-" : "+") + rough_time(seconds);
+}
 
 }  // namespace
 
 std::string time_text(const Estimate& seconds) { return with_interval(seconds, rough_time); }
 
 std::string change_text(const Estimate& seconds) {
-  if (!seconds.low || std::abs(*seconds.low + *seconds.high - 2 * seconds.value) >= 1) return with_interval(seconds, signed_time);
-  return fmt::format("{} ± {}", signed_time(seconds.value), rough_time(*seconds.high - seconds.value));
+  if (!seconds.low || std::abs(*seconds.low + *seconds.high - 2 * seconds.value) >= 1)
+    return with_interval(seconds, signed_time);
+  const double margin = *seconds.high - seconds.value;
+  const bool in_minutes = std::abs(seconds.value) >= seconds_matter_below && margin >= minute.value;
+  return fmt::format("{} ± {}", signed_time(seconds.value),
+                     rough_time(in_minutes ? std::round(margin / 60) * 60 : margin));
 }
 
 std::string figure_text(const TargetResult& target) {

@@ -172,8 +172,9 @@ std::string frontier_table(const Plan& plan) {
                                                plain_time_cell(option.variant.figures.mean_wait)});
     for (const TargetResult& target : option.variant.figures.targets) row.push_back(target_cell(target));
   }
-  if (!plan.price_per_kwh) {
-    for (TableRow& row : rows) row.erase(row.begin() + 2);
+  for (TableRow& row : rows) {
+    if (!plan.options.front().peak_watts) row.erase(row.begin() + 3);
+    if (!plan.price_per_kwh) row.erase(row.begin() + 2);
   }
   return table(rows);
 }

@@ -27,6 +27,7 @@ static void fields(auto visit, TargetResult& value) {
 static void fields(auto visit, Figures& value) {
   visit("jobs", value.jobs);
   visit("jobs_not_run", value.not_run);
+  visit("jobs_refused", value.refused);
   visit("mean_wait_s", value.mean_wait);
   visit("p95_wait_s", value.p95_wait);
   visit("mean_turnaround_s", value.mean_turnaround);

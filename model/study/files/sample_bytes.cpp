@@ -28,8 +28,8 @@ static void fields(auto visit, Change& value) {
   visit("gained", value.gained);
   visit("lost", value.lost);
   visit("missing", value.missing);
- visit("held_back", value.held_back);
- visit("admitted", value.admitted);
+  visit("held_back", value.held_back);
+  visit("admitted", value.admitted);
   visit("cut_short", value.cut_short);
   visit("spared", value.spared);
   visit("work_dropped", value.work_dropped);
@@ -42,6 +42,7 @@ static void fields(auto visit, Change& value) {
 static void fields(auto visit, Sample& value) {
   visit("jobs", value.jobs);
   visit("not_run", value.not_run);
+  visit("refused", value.refused);
   visit("mean_wait", value.mean_wait);
   visit("p95_wait", value.p95_wait);
   visit("mean_turnaround", value.mean_turnaround);

@@ -48,19 +48,22 @@ void mark_frontier(std::vector<Option>& options) {
   }
 }
 
+std::string years_text(double years) { return years == 1 ? "a year" : fmt::format("{:g} years", years); }
+
 std::string targets_sentence(const Figures& figures) {
   std::vector<std::string> parts;
   parts.reserve(figures.targets.size());
   for (const TargetResult& target : figures.targets)
     parts.push_back(fmt::format("{} for \"{}\"", figure_text(target), target.text));
-  return fmt::to_string(fmt::join(parts, ", and "));
+  return fmt::format("{}{}", fmt::join(parts, ", and "),
+                     figures.refused > 0 ? fmt::format(". {} cannot run at all", jobs_text(figures.refused)) : "");
 }
 
 std::string cost_phrase(const Option& option, const Plan& result) {
   std::string text = money_text(option.price, result.currency) + (result.example_prices ? " at example prices" : "");
   if (option.electricity == 0) return text;
-  return fmt::format("{}, and {} of electricity in {:g} years", text, money_text(option.electricity, result.currency),
-                     result.lifetime_years);
+  return fmt::format("{}, and {} of electricity in {}", text, money_text(option.electricity, result.currency),
+                     years_text(result.lifetime_years));
 }
 
 std::string plan_answer(const Plan& result) {
@@ -94,14 +97,14 @@ void add_assumptions(const Study& study, double load, Plan& result) {
   std::vector<std::string>& list = result.heading.assumptions;
   if (result.example_prices) list.insert(list.begin(), "The prices are examples, not quotes. Put in your own.");
   if (result.growth != 1) {
-    list.push_back(fmt::format("Demand ({}) changes by {:+g}% a year for {:g} years.", study.growth_key,
-                               study.growth_per_year * 100, study.years));
+    list.push_back(fmt::format("Demand ({}) changes by {:+g}% a year for {}.", study.growth_key,
+                               study.growth_per_year * 100, years_text(study.years)));
   }
   if (result.price_per_kwh) {
     list.push_back(fmt::format(
-        "An option costs its price, and its new hardware's electricity for {:g} years at {:g} {} a kWh, a PUE of {:g} "
+        "An option costs its price, and its new hardware's electricity for {} at {:g} {} a kWh, a PUE of {:g} "
         "and today's load of {:.0f}%. The budget limits the price alone.",
-        result.lifetime_years, *result.price_per_kwh, result.currency, study.prices.pue, load * 100));
+        years_text(result.lifetime_years), *result.price_per_kwh, result.currency, study.prices.pue, load * 100));
   }
   list.emplace_back(
       "To be chosen, an option must meet each target over its whole interval on fresh seeds, and drop, kill and starve "

@@ -7,6 +7,11 @@
 namespace twinrack::study {
 namespace {
 
+/// To simulate in one go, without asking whether each is worth it.
+constexpr std::size_t few_enough = 8;
+/// Each takes a millisecond or more to price.
+constexpr std::size_t most_to_list = 10'000;
+
 class Search {
 public:
   Search(Trials& trials, Shop& shop) : trials_(trials), shop_(shop), order_(shop.size()) {
@@ -15,41 +20,90 @@ public:
   }
 
   bool run() {
-    if (try_all_up_to(never.value)) return true;
+    if (const std::optional<Candidate> unchanged = trials_.choose()) {
+      // There is nothing to search for, so only enough is tried to draw a frontier.
+      trials_.simulate(with_each_policy(*unchanged));
+      trials_.simulate(additions(*unchanged));
+      return true;
+    }
+    if (const auto all = untried(never.value, trials_.tries_left())) {
+      trials_.simulate(*all);
+      return true;
+    }
     climb();
     std::optional<Candidate> best = trials_.choose();
     while (best && trials_.simulate(cheaper_neighbours(*best))) best = trials_.choose();
-    return try_all_up_to(best ? trials_.find(*best)->cost : never.value);
+    while (trials_.simulate(dearest_with_a_chance())) {
+    }
+    const auto rest = untried(cost_to_beat(), few_enough);
+    if (rest) trials_.simulate(*rest);
+    return untried(cost_to_beat(), 0).has_value();
   }
 
 private:
+  double cost_to_beat() {
+    const std::optional<Candidate> best = trials_.choose();
+    return best ? trials_.find(*best)->cost : never.value;
+  }
+
   bool costs_at_most(const Basket& basket, double limit) {
     const std::optional<Shop::Quote>& quote = shop_.quote(basket);
     return quote && quote->cost() <= limit;
   }
 
   /// More of an item never costs less, so a count that is too dear ends its branch. False once there are too many.
-  bool collect(Basket& basket, std::size_t depth, double limit, std::vector<Candidate>& untried) {
+  bool collect(Basket& basket, std::size_t depth, double limit, std::size_t most, std::vector<Candidate>& found) {
     if (depth == basket.size()) {
-      for (std::size_t policy = 0; policy < trials_.policy_count(); ++policy) {
-        if (trials_.find({basket, policy}) == nullptr) untried.push_back({basket, policy});
+      for (Candidate& candidate : with_each_policy({basket})) {
+        if (trials_.find(candidate) == nullptr) found.push_back(std::move(candidate));
       }
-      return untried.size() <= trials_.tries_left();
+      return found.size() <= most;
     }
     const std::size_t item = order_[depth];
     for (; basket[item] == 0 || costs_at_most(basket, limit); basket[item] += shop_.step(item)) {
-      if (!collect(basket, depth + 1, limit, untried)) return false;
+      if (!collect(basket, depth + 1, limit, most, found)) return false;
     }
     basket[item] = 0;
     return true;
   }
 
-  bool try_all_up_to(double limit) {
+  /// Those that cost at most `limit`. Nothing if there are more than `most`.
+  std::optional<std::vector<Candidate>> untried(double limit, std::size_t most) {
     Basket basket(shop_.size());
-    std::vector<Candidate> untried;
-    if (!collect(basket, 0, limit, untried)) return false;
-    trials_.simulate(untried);
-    return true;
+    std::vector<Candidate> found;
+    return collect(basket, 0, limit, most, found) ? std::optional(std::move(found)) : std::nullopt;
+  }
+
+  /// An option has no chance if it buys part of what surely failed, or has a policy that did not help by itself. The
+  /// dearest come first, as each that fails rules out the most.
+  std::vector<Candidate> dearest_with_a_chance() {
+    std::vector<Candidate> open = untried(cost_to_beat(), most_to_list).value_or(std::vector<Candidate>());
+    const auto is_part_of = [](const Candidate& part, const Candidate& whole) {
+      return std::ranges::equal(part.basket, whole.basket, std::less_equal()) &&
+             (part.policy == whole.policy || part.policy == 0);
+    };
+    const auto distance_alone = [&](std::size_t policy) {
+      const Option* const option = trials_.find({Basket(shop_.size()), policy});
+      return option == nullptr ? never.value : trials_.distance(*option);
+    };
+    const auto helps = [&](std::size_t policy) { return policy == 0 || distance_alone(policy) < distance_alone(0); };
+    std::erase_if(open, [&](const Candidate& candidate) { return !helps(candidate.policy); });
+    for (const Candidate& tried : trials_.in_order()) {
+      const auto is_missed = [](const TargetResult& target) { return target.certain && !target.met; };
+      if (!helps(tried.policy) || std::ranges::none_of(trials_.find(tried)->variant.figures.targets, is_missed))
+        continue;
+      std::erase_if(open, [&](const Candidate& candidate) { return is_part_of(candidate, tried); });
+    }
+    std::ranges::stable_sort(open, std::greater(), [&](const Candidate& candidate) {
+      return std::pair(shop_.quote(candidate.basket)->cost(), candidate.policy);
+    });
+    std::vector<Candidate> dearest;
+    for (const Candidate& candidate : open) {
+      if (dearest.size() == few_enough) break;
+      if (std::ranges::none_of(dearest, [&](const Candidate& whole) { return is_part_of(candidate, whole); }))
+        dearest.push_back(candidate);
+    }
+    return dearest;
   }
 
   /// With as many more of the item as keep it within `limit`.

@@ -133,6 +133,10 @@ targets: [95% of GPU jobs start within 2 h, 92% of CPU jobs start within 2 h]
       QVERIFY(plan["choice"].is_null() && plan["exhaustive"]);
       VERIFY_CONTAINS(plan["answer"].get<std::string>(), "Nothing ");
     }
+    // Six jobs of 106 ask for more than any node on the list has.
+    const std::string too_big = "  - {sbatch: --array=1-6 --mem=1T, runs: 1h}\n";
+    VERIFY_CONTAINS(plan_for(short_of_cpus + too_big, "budget: 10000")["answer"].get<std::string>(),
+                    "6 jobs cannot run at all");
     // Four nodes of 400 W, one of 500 W, and one more of 400 W.
     QCOMPARE(choice_of(plan_for(short_of_cpus, "power_cap: 2.5kW\nbudget: 10000"))["peak_power_w"], 2'500);
   }

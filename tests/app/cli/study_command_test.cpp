@@ -186,6 +186,7 @@ variants: {typo: {nodes.m.count: 2}, endless: {workload.duration: 200d}, "=1+1":
       Arguments command{"sweep", name, "--replicas", "1"};
       if (is_plan) command = {"plan", name, "--replicas", "2", "--set", "workload.duration=1d"};
       const Json result = json_of(scratch, command);
+      QCOMPARE(json_of(scratch, {"inspect", name})["variants"], is_plan ? 0 : result["variants"].size());
       bool changes_waits = false;
       for (const Json& variant : result[is_plan ? "options" : "variants"]) {
         QCOMPARE(variant["failure"], "");
