@@ -113,7 +113,7 @@ void add_assumptions(const Study& study, double load, Plan& result) {
       "The plan tried {}{}", counted(std::ssize(result.options), "option"),
       result.exhaustive
           ? ", and left out none that could be cheaper."
-          : ". One that it left out may be cheaper, or may meet the targets: raise `tries` to search further."));
+          : ". One that it left out may be cheaper, or may meet the targets. With enough `tries`, it tries them all."));
 }
 
 void require_targets(const Study& study, const Figures& figures) {
