@@ -142,7 +142,8 @@ private:
         mean([](const Change& change) { return change.work_dropped.value; }) > 0) {
       const double missing = mean(&Change::missing);
       if (missing > 0) harms.push_back(fmt::format("it lacks {} of the baseline", jobs_text(missing)));
-      if (result_.dropped > missing) harms.push_back(fmt::format("{} that ran before cannot run now", jobs_text(result_.dropped - missing)));
+      if (result_.dropped > missing)
+        harms.push_back(fmt::format("{} that ran before cannot run now", jobs_text(result_.dropped - missing)));
     }
     if (is_surely_above(0, [](const Change& change) { return change.work_cut.value; }) ||
         is_surely_above(result_.jobs * bearable_kills,
@@ -153,11 +154,15 @@ private:
       harms.push_back(fmt::format("it starves {} until submissions stop", jobs_text(result_.starved)));
     }
     // Users who wait for results keep the queue short by staying out of it. That may not be half of the gain.
-    if (verdict_on(result_.change) == Verdict::Better &&
-        is_surely_above(0, [](const Change& change) { return (change.held_back - (change.all.before - change.all.after) * static_cast<double>(change.all.jobs) / 2).value; })) {
+    const auto hidden_wait = [](const Change& change) {
+      const Seconds gain = (change.all.before - change.all.after) * static_cast<double>(change.all.jobs);
+      return (change.held_back - gain / 2).value;
+    };
+    if (verdict_on(result_.change) == Verdict::Better && is_surely_above(0, hidden_wait)) {
       harms.emplace_back("users wait before they submit, and not in the queue");
     }
-    return harms; }
+    return harms;
+  }
 
   std::string waits_sentence(Verdict on_waits) const {
     const std::string before = time_text({result_.before});

@@ -42,9 +42,9 @@ std::string sweep_answer(const std::vector<Sweep::Row>& rows) {
     if (best == nullptr || variant.difference->change.value < best->difference->change.value) best = &variant;
   }
   const auto& [unclear, better, worse] = verdicts;
-  const std::string counts = fmt::format("Of {}, against the baseline: {} better, {} worse, {} unclear{}.",
-                                         counted(std::ssize(rows), "variant"), better, worse, unclear,
-                                         failed > 0 ? fmt::format(", {} failed", failed) : "");
+  std::string counts = fmt::format("Of {}, against the baseline: {} better, {} worse, {} unclear{}.",
+                                   counted(std::ssize(rows), "variant"), better, worse, unclear,
+                                   failed > 0 ? fmt::format(", {} failed", failed) : "");
   if (best == nullptr) return counts;
   return fmt::format("{} The mean wait falls most with {}: from {} to {}.", counts, best->name,
                      time_text({best->difference->before}), time_text({best->difference->after}));

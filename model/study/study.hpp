@@ -28,7 +28,7 @@ struct Study {
   Location where;
   SceneOptions scene;  ///< The baseline.
   Method method;
-  Seconds timeout = never;  ///< The real time allowed to one simulation.
+  Seconds timeout = never;  ///< The CPU time allowed to one simulation.
 
   std::vector<Axis> axes;  ///< A sweep tries every combination.
 

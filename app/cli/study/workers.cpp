@@ -35,8 +35,8 @@ struct Worker {
   if (timeout < day * 365) {
     const auto microseconds = static_cast<std::int64_t>(timeout.value * 1e6);
     const itimerval timer{{}, {microseconds / 1'000'000, microseconds % 1'000'000}};
-    std::signal(SIGALRM, SIG_DFL);
-    setitimer(ITIMER_REAL, &timer, nullptr);
+    std::signal(SIGPROF, SIG_DFL);
+    setitimer(ITIMER_PROF, &timer, nullptr);
   }
   std::string bytes;
   int status = threw;
@@ -57,7 +57,7 @@ Reply reply_of(Worker worker, int status, Seconds timeout) {
   close(worker.reply);
   if (WIFSIGNALED(status)) {
     const int signal = WTERMSIG(status);
-    if (signal == SIGALRM)
+    if (signal == SIGPROF)
       return {.failure = fmt::format("it was stopped at the `timeout` of {}", format_duration(timeout))};
     return {.failure = fmt::format("its process was ended by a signal ({}){}", strsignal(signal),
                                    signal == SIGKILL ? "; if memory ran out, try fewer --workers" : "")};

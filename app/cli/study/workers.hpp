@@ -15,7 +15,7 @@ struct Reply {
 
 struct WorkerLimits {
   int at_once = 1;
-  Seconds timeout = never;  ///< Of real time, for each.
+  Seconds timeout = never;  ///< Of CPU time, so that a busy machine fails nothing.
 };
 
 /// Calls `work(i)` for each i below `count`, each in a copy of this process: SimGrid allows one engine in a process,

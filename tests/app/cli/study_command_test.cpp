@@ -148,13 +148,13 @@ private slots:
   void a_failed_variant_does_not_take_the_rest() {
     const Scratch scratch;
     scratch.write("s.yaml", R"(
-workload: {duration: 6h, load: 3}
+workload: {duration: 6h, load: 3, jobs: 100}
 replicas: 1
-timeout: 3s
-variants: {typo: {nodes.m.count: 2}, endless: {workload.duration: 200d}, "=1+1": {nodes.n.count: 30}})");
+timeout: 2s
+variants: {typo: {nodes.m.count: 2}, endless: {workload.jobs: 300000}, "=1+1": {nodes.n.count: 30}})");
     const Json variants = json_of(scratch, {"sweep", "s.yaml"})["variants"];
     VERIFY_CONTAINS(variants[0]["failure"].get<std::string>(), "there is no node group 'm'");
-    VERIFY_CONTAINS(variants[1]["failure"].get<std::string>(), "`timeout` of 3 s");
+    VERIFY_CONTAINS(variants[1]["failure"].get<std::string>(), "`timeout` of 2 s");
     QVERIFY(variants[2]["difference"]["change_s"]["value"] < 0);
     const std::string csv = contents(scratch.path("s-results/result.csv"));
     VERIFY_CONTAINS(csv, "\ntypo,failed,");

@@ -103,7 +103,7 @@ private slots:
     const Difference difference = difference_made(hogged, {}, without);
     QCOMPARE(difference.jobs, 2.0);
     QCOMPARE(difference.dropped, 1.0);
-VERIFY_CONTAINS(difference.sentence, "lacks 1 job");
+    VERIFY_CONTAINS(difference.sentence, "lacks 1 job");
     QCOMPARE(difference.verdict, Verdict::Unclear);
     QCOMPARE(verdict_of(difference, "alice"), Verdict::Worse);
   }
