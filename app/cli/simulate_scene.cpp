@@ -36,7 +36,8 @@ bool changes_nothing(const SceneOptions& options) {
 }
 
 Run open_or_simulate(const SceneOptions& options, const std::optional<std::string>& out) {
-  if (changes_nothing(options) && !out && !options.scene.empty() && is_run_folder(options.scene)) return open_run(options.scene);
+  if (changes_nothing(options) && !out && !options.scene.empty() && is_run_folder(options.scene))
+    return open_run(options.scene);
   start_loading_simgrid();
   return simulate_scene(load_scene(options), out).run;
 }

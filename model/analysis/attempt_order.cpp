@@ -44,7 +44,8 @@ std::vector<AttemptId> attempt_order(const History& history) {
   std::vector<AttemptId> order(attempts.size());
   std::iota(order.begin(), order.end(), 0);
   // Users who wait for results submit out of the workload's order.
-  const auto firsts = std::span(order).first(std::ranges::partition_point(attempts, [](const Attempt& job) { return job.number == 1; }) - attempts.begin());
+  const auto firsts = std::span(order).first(
+      std::ranges::partition_point(attempts, [](const Attempt& job) { return job.number == 1; }) - attempts.begin());
   const auto submit_of = [&](AttemptId id) { return attempts[id].submit.value; };
   if (!std::ranges::is_sorted(firsts, {}, submit_of)) std::ranges::stable_sort(firsts, {}, submit_of);
   if (requeued.empty()) return order;

@@ -13,7 +13,8 @@ namespace twinrack {
 /// The failures and repairs that a scene's DemandMode asks for, handed out as the run goes on.
 ///
 /// Nodes fail independently, after exponential times in service. The times go with the seed and the node's name, so two
-/// variants of a cluster see the same failures. Not modelled: failures that take several nodes, a switch or the storage.
+/// variants of a cluster see the same failures. Not modelled: failures that take several nodes, a switch or the
+/// storage.
 class NodeFailures {
 public:
   /// After so many, nodes stop failing: a job that is much longer than its nodes' MTBF is requeued without end.

@@ -11,9 +11,9 @@ namespace twinrack {
 
 /// Users who wait for results before they submit more.
 ///
-/// A user submits their jobs in order, and each only when all have ended that had ended by then in the log; without a log,
-/// all that would have ended had none waited. No job comes earlier than in the workload, so a replay that matches its log
-/// submits just as the log does. Not modelled: users who submit more, or sooner, because the cluster is quick.
+/// A user submits their jobs in order, and each only when all have ended that had ended by then in the log; without a
+/// log, all that would have ended had none waited. No job comes earlier than in the workload, so a replay that matches
+/// its log submits just as the log does. Not modelled: users who submit more, or sooner, because the cluster is quick.
 class WaitingUsers {
 public:
   /// A user's pauses longer than this shrink to it while they are behind, which is how they catch up. Assumed.

@@ -30,7 +30,8 @@ Seconds WeekShift::moved(Seconds moment, std::uint64_t draw) const {
     moment += length_ * (alike[(slots_[slot].rank + step) % alike.size()] - slot);
   }
   const Seconds whole = period_.to - period_.from;
-  moment += Seconds{std::ceil(std::min(longest_offset, whole / 4).value * (static_cast<std::uint32_t>(draw) * 0x1p-32))};
+  moment +=
+      Seconds{std::ceil(std::min(longest_offset, whole / 4).value * (static_cast<std::uint32_t>(draw) * 0x1p-32))};
   return moment > period_.to ? std::max(period_.from, moment - whole) : moment;
 }
 

@@ -7,8 +7,8 @@
 
 namespace twinrack {
 
-/// Moves what a user did to other weeks of a period, at about the same time of the same weekday. A period under two weeks
-/// is moved by days, working days and weekends apart. What is left over at its end stays where it is.
+/// Moves what a user did to other weeks of a period, at about the same time of the same weekday. A period under two
+/// weeks is moved by days, working days and weekends apart. What is left over at its end stays where it is.
 class WeekShift {
 public:
   WeekShift(Interval period, Calendar calendar);

@@ -20,7 +20,7 @@ constexpr double mostly = 0.5;         ///< Of held time, spent on one thing.
 constexpr double much_lost = 0.25;     ///< Of held time, lost to other jobs.
 constexpr double saturated = 0.85;     ///< Of the file server's bandwidth...
 constexpr double some_lost = 0.05;     ///< ...and then this much lost is enough.
-constexpr double telling_wait = 0.02;  ///< Of the runtime.
+constexpr double telling_wait = 0.05;  ///< Of the runtime.
 constexpr double close_second = 0.75;  ///< Of the leader's waiting.
 constexpr double worth_a_remark = 0.1;
 
@@ -99,8 +99,11 @@ std::string capacity_evidence(const IdleCapacity& capacity, WaitCause cause) {
   if (cause == WaitCause::Limits)
     text += fmt::format(", and limits kept {} idle", whole_percent(idle(scarce, IdleCause::Limit)));
   text += '.';
-  if (const double walled = idle(scarce, IdleCause::Partition); walled >= worth_a_remark)
+  if (const double walled = idle(scarce, IdleCause::Partition); walled >= worth_a_remark) {
     text += fmt::format(" Partition walls kept {} from waiting jobs, and cost nothing to move.", whole_percent(walled));
+  } else if (walled > 0 && share(scarce, scarce.mean_allocated) < mostly) {
+    text += " Other partitions had room that would have suited waiting jobs.";
+  }
   if (const double held = idle(scarce, IdleCause::Held); held >= worth_a_remark)
     text += fmt::format(" Another {} were held for big jobs.", whole_percent(held));
   return text;
@@ -138,6 +141,9 @@ std::optional<ClusterBottleneck> scarce_resource(const Run& run, const Diagnosis
     if (share(next) >= worth_a_remark)
       text += fmt::format("; {} was {}{}", whole_percent(share(next)), next.words, place_of(run, waits, next.cause));
     ClusterBottleneck found = named(suspect.kind, text + '.' + capacity_evidence(diagnosis.capacity, suspect.cause));
+    if (const double lost = diagnosis.held[Activity::Storage].lost; lost >= worth_a_remark)
+      found.text +=
+          fmt::format(" Running jobs also lost {} of their time to each other on storage.", whole_percent(lost));
     if (share(next) >= share(suspect) * close_second)
       found.headline.insert(found.headline.size() - 1, ", by a narrow margin");
     return found;

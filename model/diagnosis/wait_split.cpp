@@ -57,7 +57,8 @@ private:
         const int partition = other->check->shape().partition;
         if ((partition == shape.partition) != same_partition) continue;
         NodeSet common = backlog_.selector().nodes_of(partition);
-        if (!(common &= backlog_.selector().nodes_of(shape.partition)).empty()) known->second = lack_of(*other);
+        common &= backlog_.selector().nodes_of(shape.partition);
+        if (!common.empty()) known->second = lack_of(*other);
       }
     }
     return known->second;

@@ -56,7 +56,8 @@ void for_each_table(MaybeConst<Run> auto& run, auto visit) {
 auto fields(MaybeConst<Run> auto& r) {
   return std::tie(r.title, r.policy, r.seed, r.platform_yaml, r.calendar.epoch, r.steady_period, r.notes, r.end,
                   r.history.refused_commands, r.demand.growth, r.demand.class_growth, r.demand.copy_stride,
- r.demand.users_wait, r.demand.jobs_held_back, r.demand.time_held_back, r.demand.node_mtbf, r.demand.node_repair);
+                  r.demand.users_wait, r.demand.jobs_held_back, r.demand.time_held_back, r.demand.node_mtbf,
+                  r.demand.node_repair);
 }
 
 auto fields(MaybeConst<LeftOut> auto& l) { return std::tie(l.cause, l.count, l.first_place); }

@@ -107,8 +107,10 @@ void apply_failures(const Field& failures, Scene& scene) {
   mode.node_mtbf = *read(failures["mtbf"].required());
   mode.node_repair = read(failures["repair"]).value_or(usual_repair);
   const Seconds until = scene.workload.jobs.empty() ? Seconds{} : scene.workload.jobs.back().submit;
-  if (until / (mode.node_mtbf + mode.node_repair) * static_cast<double>(scene.cluster.nodes.size()) > NodeFailures::most) {
-    failures["mtbf"].fail(fmt::format("nodes would fail over {} times; this is the MTBF of one node, such as 365d", fmt::group_digits(NodeFailures::most)));
+  if (until / (mode.node_mtbf + mode.node_repair) * static_cast<double>(scene.cluster.nodes.size()) >
+      NodeFailures::most) {
+    failures["mtbf"].fail(fmt::format("nodes would fail over {} times; this is the MTBF of one node, such as 365d",
+                                      fmt::group_digits(NodeFailures::most)));
   }
 }
 

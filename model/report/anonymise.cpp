@@ -20,9 +20,10 @@ public:
   void operator()(std::string& text) {
     std::string clean;
     for (std::size_t at = 0; at < text.size();) {
-      const auto length = !is_boundary(text, at) ? lengths_.end() : std::ranges::find_if(lengths_, [&](std::size_t size) {
-        return at + size <= text.size() && is_boundary(text, at + size) && names_.contains(text.substr(at, size));
-      });
+      const auto length =
+          !is_boundary(text, at) ? lengths_.end() : std::ranges::find_if(lengths_, [&](std::size_t size) {
+            return at + size <= text.size() && is_boundary(text, at + size) && names_.contains(text.substr(at, size));
+          });
       if (length == lengths_.end()) {
         clean += text[at++];
         continue;

@@ -12,9 +12,9 @@ namespace twinrack::report {
 /// cannot be taken for a figure.
 std::string owner_text(std::string_view kind, std::string_view name);
 
-/// Puts stand-ins for these names wherever one stands between word boundaries, as in a partition `smith_gpu`, and gives the
-/// report a title that says nothing. Text that could hold other names, such as jobs' names, notes and paths, is for the
-/// report's author to leave out.
+/// Puts stand-ins for these names wherever one stands between word boundaries, as in a partition `smith_gpu`, and gives
+/// the report a title that says nothing. Text that could hold other names, such as jobs' names, notes and paths, is for
+/// the report's author to leave out.
 void anonymise(Report& report, const std::vector<std::string>& users, const std::vector<std::string>& accounts);
 
 }  // namespace twinrack::report

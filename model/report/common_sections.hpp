@@ -25,7 +25,8 @@ Section energy_section(const std::vector<PowerDraw>& draws, bool compared, const
 Section assumptions_section(std::vector<std::string> assumptions, const std::vector<std::string>& notes,
                             const Options& options);
 
-/// Adds the section on how well a replay matched its log, and the report's caution. `validation` is what `twinrack validate
+/// Adds the section on how well a replay matched its log, and the report's caution. `validation` is what `twinrack
+/// validate
 /// --json` prints, or null, and then `why_not` says why there is none.
 void add_validation(Report& report, const Json& validation, const std::string& why_not);
 

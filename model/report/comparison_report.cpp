@@ -21,7 +21,8 @@ Section sides_section(const study::Variant& first, const study::Variant& second,
   Table table{{"", "First", "Second", difference.same_jobs ? "Change, on the same jobs" : "Change"}};
   const auto add_time = [&](const char* name, std::optional<study::Estimate> Figures::*figure,
                             const std::optional<study::Estimate>& change) {
-    table.rows.push_back({{name, plain_time(first.figures.*figure), plain_time(second.figures.*figure), time_cell(change, true)}});
+    table.rows.push_back(
+        {{name, plain_time(first.figures.*figure), plain_time(second.figures.*figure), time_cell(change, true)}});
     if (!(first.figures.*figure) || !(second.figures.*figure) || figure == &Figures::mean_turnaround) return;
     // Each side's own interval says little of the change, since the two are paired.
     const auto bar = [&](const char* side, const study::Variant& variant, Ink ink) {
@@ -32,13 +33,16 @@ Section sides_section(const study::Variant& first, const study::Variant& second,
   add_time("Mean wait", &Figures::mean_wait, has_change ? std::optional(difference.change) : std::nullopt);
   add_time("95% started within", &Figures::p95_wait, difference.p95_change);
   add_time("Mean time to a result", &Figures::mean_turnaround, difference.turnaround_change);
-  table.rows.push_back({{"Jobs that did not run", count_text(first.figures.not_run), count_text(second.figures.not_run)}});
-  for (const auto& [name, share] : {std::pair{"CPUs allocated", &Figures::cpu_utilisation}, {"GPUs allocated", &Figures::gpu_utilisation}}) {
+  table.rows.push_back(
+      {{"Jobs that did not run", count_text(first.figures.not_run), count_text(second.figures.not_run)}});
+  for (const auto& [name, share] :
+       {std::pair{"CPUs allocated", &Figures::cpu_utilisation}, {"GPUs allocated", &Figures::gpu_utilisation}}) {
     if (first.figures.*share || second.figures.*share)
       table.rows.push_back({{name, share_cell(first.figures.*share), share_cell(second.figures.*share)}});
   }
   if (difference.long_run_change) {
-    table.note = "In other periods with jobs like these, the mean wait would change by " + time_cell(difference.long_run_change, true) + '.';
+    table.note = "In other periods with jobs like these, the mean wait would change by " +
+                 time_cell(difference.long_run_change, true) + '.';
   }
 
   Section section{"Side by side"};
@@ -62,9 +66,12 @@ void add_groups(RowChart& chart, const study::Difference& difference, const std:
   std::erase_if(all, [&](const GroupDifference& group) { return group.by != by; });
   const std::vector<GroupDifference> shown = most_affected(all);
   if (all.size() < 2 || shown.empty()) return;
-  chart.rows.push_back({shown.size() < all.size() ? fmt::format("{}, {} of {}", title, shown.size(), all.size()) : title});
+  chart.rows.push_back(
+      {shown.size() < all.size() ? fmt::format("{}, {} of {}", title, shown.size(), all.size()) : title});
   for (const GroupDifference& group : shown) {
-    const char* const word = group.verdict == study::Verdict::Better ? "gains" : group.verdict == study::Verdict::Worse ? "loses" : "unclear";
+    const char* const word = group.verdict == study::Verdict::Better  ? "gains"
+                             : group.verdict == study::Verdict::Worse ? "loses"
+                                                                      : "unclear";
     chart.rows.push_back({group.name.empty() ? "(none)" : owner_text(by, group.name), group.change,
                           fmt::format("{}, {}", plain_time(group.change, true), word), ink_of(group.verdict)});
   }
@@ -83,17 +90,24 @@ Section winners_section(const study::Difference& difference) {
                                     {"No longer starve", difference.relieved}}) {
     if (count > 0 || counts.rows.size() < 3) counts.rows.push_back({{what, count_text(count)}});
   }
-  if (!difference.same_jobs) return {section.title, {Paragraph{"The two have different jobs, so they cannot be compared job by job."}}};
+  if (!difference.same_jobs)
+    return {section.title, {Paragraph{"The two have different jobs, so they cannot be compared job by job."}}};
 
   const Axis axis{"Change in mean wait", Axis::Unit::Duration};
-  RowChart kinds{axis, {{"All jobs", difference.change, plain_time(difference.change, true), ink_of(difference.verdict)}}};
-  for (const auto& [by, title] : {std::pair{"partition", "By partition"}, {"size", "By size"}, {"time_limit", "By time limit"}, {"gpu_use", "By GPU use"}})
+  RowChart kinds{axis,
+                 {{"All jobs", difference.change, plain_time(difference.change, true), ink_of(difference.verdict)}}};
+  for (const auto& [by, title] : {std::pair{"partition", "By partition"},
+                                  {"size", "By size"},
+                                  {"time_limit", "By time limit"},
+                                  {"gpu_use", "By GPU use"}})
     add_groups(kinds, difference, by, title);
-  if (difference.jobs > 0) section.blocks.emplace_back(Chart{"Which jobs wait less, and which more?", std::move(kinds)});
+  if (difference.jobs > 0)
+    section.blocks.emplace_back(Chart{"Which jobs wait less, and which more?", std::move(kinds)});
   RowChart owners{axis};
   add_groups(owners, difference, "account", "By account");
   add_groups(owners, difference, "user", "By user");
-  if (!owners.rows.empty()) section.blocks.emplace_back(Chart{"Whose jobs wait less, and whose more?", std::move(owners)});
+  if (!owners.rows.empty())
+    section.blocks.emplace_back(Chart{"Whose jobs wait less, and whose more?", std::move(owners)});
   section.blocks.emplace_back(std::move(counts));
   return section;
 }
@@ -108,15 +122,21 @@ Report report_of(const study::Comparison& comparison, const Options& options) {
   report.figures = {{"Mean wait, first", plain_time(first.figures.mean_wait)},
                     {"Mean wait, second", plain_time(second.figures.mean_wait)}};
   if (const study::Estimate& change = difference.change; difference.jobs > 0 || !difference.same_jobs) {
-    report.figures.push_back({"Change", plain_time(change, true),
-                              change.low ? plain_time({{*change.low}}, true) + " to " + plain_time({{*change.high}}, true) : ""});
+    report.figures.push_back(
+        {"Change", plain_time(change, true),
+         change.low ? plain_time({{*change.low}}, true) + " to " + plain_time({{*change.high}}, true) : ""});
   }
   report.figures.push_back({"The second is", std::string(to_string(difference.verdict))});
   report.sections = {sides_section(first, second, options), winners_section(difference)};
 
   study::Heading heading = comparison.heading;
-  if (second.demand != first.demand) heading.demand = fmt::format("in the first, {}. In the second, {}", first.demand, second.demand);
+  if (second.demand != first.demand)
+    heading.demand = fmt::format("in the first, {}. In the second, {}", first.demand, second.demand);
   for (const std::string& note : second.notes) heading.notes.push_back("in the second, " + note);
+  for (const GroupDifference& group : difference.groups) {
+    if (group.by == "user" || group.by == "account")
+      (group.by == "user" ? heading.users : heading.accounts).push_back(group.name);
+  }
   first.name = "First";
   second.name = "Second";
   end_study(report, heading, std::array<const study::Variant*, 2>{&first, &second}, options);

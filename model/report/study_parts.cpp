@@ -48,7 +48,7 @@ std::string plain_time(const std::optional<study::Estimate>& time, bool is_chang
 }
 
 std::string time_cell(const std::optional<study::Estimate>& time, bool is_change) {
-  const std::string value = plain_time(time, is_change);
+  std::string value = plain_time(time, is_change);
   if (!time || !time->low || !time->high) return value;
   return fmt::format("{} ({} to {})", value, plain_time({{*time->low}}, is_change),
                      plain_time({{*time->high}}, is_change));

@@ -12,7 +12,12 @@ namespace {
 using Kind = Dependency::Kind;
 
 /// In the order of Kind. With no burst buffer to stage out, afterburstbuffer is met when the job ends.
-constexpr auto kind_names = std::to_array<std::pair<std::string_view, Kind>>({{"after", Kind::After}, {"afterany", Kind::AfterAny}, {"afterok", Kind::AfterOk}, {"afternotok", Kind::AfterNotOk}, {"aftercorr", Kind::AfterCorr}, {"afterburstbuffer", Kind::AfterAny}});
+constexpr auto kind_names = std::to_array<std::pair<std::string_view, Kind>>({{"after", Kind::After},
+                                                                              {"afterany", Kind::AfterAny},
+                                                                              {"afterok", Kind::AfterOk},
+                                                                              {"afternotok", Kind::AfterNotOk},
+                                                                              {"aftercorr", Kind::AfterCorr},
+                                                                              {"afterburstbuffer", Kind::AfterAny}});
 
 std::optional<Kind> kind_named(std::string_view word) {
   for (const auto& [name, kind] : kind_names) {

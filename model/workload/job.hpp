@@ -96,7 +96,8 @@ struct Job {
   } seen;
 };
 
-/// How long it runs, as far as is known beforehand: for a job that is only described by its work, its time limit, or `never`.
+/// How long it runs, as far as is known beforehand: for a job that is only described by its work, its time limit, or
+/// `never`.
 Seconds expected_runtime(const Job& job);
 
 }  // namespace twinrack

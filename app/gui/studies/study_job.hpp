@@ -31,7 +31,7 @@ public:
   StudyJob(QString program, QObject* parent) : QObject(parent), program_(std::move(program)) {}
 
   /// A study file or a bundled name. `replicas` is 0 for as many as it says.
-  void run_study(const std::string& study, int replicas);
+  void run_study(const std::string& name, int replicas);
   void compare(const SceneOptions& first, const SceneOptions& second, const std::string& change, int replicas);
   /// The folder of a comparison, a sweep or a plan.
   void open_result(const std::string& folder);

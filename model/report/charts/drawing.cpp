@@ -104,7 +104,8 @@ public:
       series.style == XyChart::Style::Area ? stack(series) : trace(series);
     // The last series matter most, so their labels get the room.
     for (auto series = chart_.series.rbegin(); series != chart_.series.rend(); ++series) label(*series, left);
-    if (std::ranges::any_of(chart_.series, [](const XyChart::Series& series) { return !series.name.empty(); })) draw_legend(left);
+    if (std::ranges::any_of(chart_.series, [](const XyChart::Series& series) { return !series.name.empty(); }))
+      draw_legend(left);
     return std::move(drawing_);
   }
 

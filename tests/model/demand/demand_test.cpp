@@ -40,7 +40,8 @@ std::vector<std::pair<std::string, double>> failures_of(Scene scene) {
   const Run run = play(std::move(scene));
   std::vector<std::pair<std::string, double>> all;
   all.reserve(run.history.outages.size());
-  for (const Outage& outage : run.history.outages) all.emplace_back(run.cluster.nodes[outage.node].name, outage.when.from.value);
+  for (const Outage& outage : run.history.outages)
+    all.emplace_back(run.cluster.nodes[outage.node].name, outage.when.from.value);
   std::ranges::sort(all);
   return all;
 }
@@ -187,7 +188,8 @@ events: [{at: 0s, do: "scontrol update NodeName=n2 State=DRAIN Reason=disk"}])")
   }
 
   void failures_do_not_keep_a_stuck_run_going() {
-    const Run run = play(scene_of(R"(platform: {nodes: {n: {count: 50, cores: 1, memory: 1GB}}, qos: {normal: {MaxTRESPerUser: cpu=2}}}
+    const Run run = play(
+        scene_of(R"(platform: {nodes: {n: {count: 50, cores: 1, memory: 1GB}}, qos: {normal: {MaxTRESPerUser: cpu=2}}}
 failures: {mtbf: 1d}
 jobs: [{runs: 10h}, {name: stuck, sbatch: -n 3, runs: 1h}])"));
     QCOMPARE(attempt_named(run, "stuck").state, JobState::Pending);
