@@ -38,7 +38,8 @@ std::string Anonymiser::renamed(std::string_view key, std::string_view list) {
 void Anonymiser::rename_platform(Document& platform) {
   for (Document& entry : platform.section("partitions").children) {
     entry.key = partition(Symbol(entry.key)).str();
-    std::erase_if(entry.children, [](const Document& setting) { return is_one_of(squashed(setting.key), "allowgroups allocnodes"); });
+    std::erase_if(entry.children,
+                  [](const Document& setting) { return is_one_of(squashed(setting.key), "allowgroups allocnodes"); });
     for (Document& setting : entry.children) setting.scalar = renamed(setting.key, setting.scalar);
   }
   // These can be paths, or hold the names of scripts and machines.

@@ -75,10 +75,10 @@ void stand_in_for_hidden_jobs(Observation& observation, const Cluster& cluster) 
                                 .start = observation.now,
                                 .time_limit = longest->max_time == never ? day : longest->max_time});
   }
-  observation.gaps.push_back(
-      {fmt::format("other users' jobs (PrivateData). Their running ones hold {} on {}, assumed to have just started with "
-                   "the longest limit allowed; their pending ones are missing, so real starts may be later",
-                   counted(cpus, "CPU"), counted(number, "node"))});
+  observation.gaps.push_back({fmt::format(
+      "other users' jobs (PrivateData). Their running ones hold {} on {}, assumed to have just started with "
+      "the longest limit allowed; their pending ones are missing, so real starts may be later",
+      counted(cpus, "CPU"), counted(number, "node"))});
 }
 
 /// By the id of each of the observation's jobs that is in the queue at time 0.
@@ -113,7 +113,8 @@ void boost_by_difference(const std::vector<ObservedJob*>& queued, const Scene& s
   const std::map<JobId, std::int64_t> modelled = modelled_priorities(scene);
   std::vector<std::pair<std::int64_t, ObservedJob*>> differences;
   for (ObservedJob* job : queued) {
-    if (const auto own = modelled.find(job->id); own != modelled.end()) differences.emplace_back(job->priority - own->second, job);
+    if (const auto own = modelled.find(job->id); own != modelled.end())
+      differences.emplace_back(job->priority - own->second, job);
   }
   if (differences.empty()) return;
   // What all have in common changes no order, and Slurm's figures are up to a PriorityCalcPeriod old.
@@ -124,7 +125,8 @@ void boost_by_difference(const std::vector<ObservedJob*>& queued, const Scene& s
                        (weights.fair_share_weight + weights.job_size_weight) / 100;
   constexpr std::int64_t largest = 2'000'000'000;
   for (const auto& [difference, job] : differences) {
-    if (std::abs(static_cast<double>(difference - common)) > noise) job->boost = std::clamp(difference - common, -largest, largest);
+    if (std::abs(static_cast<double>(difference - common)) > noise)
+      job->boost = std::clamp(difference - common, -largest, largest);
   }
 }
 
@@ -136,7 +138,8 @@ void complete(Observation& observation) {
   for (ObservedJob& job : observation.jobs) fit_to_partitions(job, cluster);
   for (ObservedJob& job : observation.past) fit_to_partitions(job, cluster);
   // An operator sees all jobs whatever the site hides.
-  const bool sees_others = std::ranges::adjacent_find(observation.jobs, std::not_equal_to{}, &ObservedJob::user) != observation.jobs.end();
+  const bool sees_others =
+      std::ranges::adjacent_find(observation.jobs, std::not_equal_to{}, &ObservedJob::user) != observation.jobs.end();
   if (observation.may_hide_jobs && !sees_others) stand_in_for_hidden_jobs(observation, cluster);
 }
 

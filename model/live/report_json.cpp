@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "model/live/reading/queries.hpp"
@@ -56,7 +57,8 @@ Json starts_json(const Report& report) {
 Json report_json(const Report& report) {
   const Observation& observation = report.observation;
   Json gaps = Json::array();
-  for (const auto& [what, cause] : observation.gaps) gaps.push_back(cause.empty() ? what : what + " (" + cause + ")");
+  for (const auto& [what, cause] : observation.gaps)
+    gaps.push_back(cause.empty() ? what : fmt::format("{} ({})", what, cause));
   Json utilisation = Json::array();
   for (const Forecast::Use& use : report.forecast.utilisation) {
     Json& json = utilisation.emplace_back(Json{{"from_s", figure(use.when.from)}, {"to_s", figure(use.when.to)}});

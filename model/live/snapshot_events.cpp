@@ -50,7 +50,8 @@ private:
       const Seconds since = std::clamp(node.since, origin_, observation_.now);
       // DOWN would end jobs that are known to have run on: those of the past, and those that the node still has.
       const bool is_down = node.health == NodeHealth::Down && node.in_use.cpus == 0;
-      if (!is_down || since < observation_.now) alike[{NodeHealth::Drained, since.value, reason}].push_back(node.in_use.nodes);
+      if (!is_down || since < observation_.now)
+        alike[{NodeHealth::Drained, since.value, reason}].push_back(node.in_use.nodes);
       if (is_down) alike[{NodeHealth::Down, observation_.now.value, reason}].push_back(node.in_use.nodes);
     }
     for (const auto& [state, nodes] : alike) {
@@ -86,9 +87,13 @@ private:
     // One that is for groups, or for all but some, keeps the jobs that it has and takes no others.
     if (reservation.users.empty() && reservation.accounts.empty()) reservation.users.emplace_back("root");
     const Seconds end = std::min(reservation.when.to, std::max(reservation.when.from, origin_) + day * 3'650);
-    Words command{"scontrol", "create", "reservation", "ReservationName=" + reservation.name,
+    Words command{"scontrol",
+                  "create",
+                  "reservation",
+                  "ReservationName=" + reservation.name,
                   "StartTime=" + calendar.format(std::max(reservation.when.from, origin_)),
-                  "EndTime=" + calendar.format(end), "Nodes=" + reservation.nodes,
+                  "EndTime=" + calendar.format(end),
+                  "Nodes=" + reservation.nodes,
                   fmt::format("Flags={}", fmt::join(reservation.flags, ","))};
     if (!reservation.users.empty()) command.push_back("Users=" + joined_names(reservation.users));
     if (!reservation.accounts.empty()) command.push_back("Accounts=" + joined_names(reservation.accounts));

@@ -10,7 +10,9 @@ namespace twinrack::test {
 
 /// Answers attach's commands with what a real Slurm 22.05 printed. A command without an answer fails.
 struct RecordedCluster {
-  static std::string sample(const std::string& name) { return contents(source_dir() / "tests/data/slurm/samples" / name); }
+  static std::string sample(const std::string& name) {
+    return contents(source_dir() / "tests/data/slurm/samples" / name);
+  }
 
   std::map<live::Query, std::string> answers{
       {live::Query::Config, sample("scontrol-show-config.txt")},
@@ -31,9 +33,10 @@ struct RecordedCluster {
 
   std::string operator()(const Words& command) const {
     for (const auto& [query, answer] : answers) {
-      const bool is_same = std::ranges::equal(live::command_of(query), command, [](const std::string& listed, const std::string& given) {
-        return listed == given || listed.ends_with("=DATE") || listed.ends_with("=CLUSTER");
-      });
+      const bool is_same =
+          std::ranges::equal(live::command_of(query), command, [](const std::string& listed, const std::string& given) {
+            return listed == given || listed.ends_with("=DATE") || listed.ends_with("=CLUSTER");
+          });
       if (is_same) return answer;
     }
     throw live::Unanswered(command.front() + " exited with status 1");

@@ -70,9 +70,9 @@ public:
     if (cluster_.state() != QProcess::Running) qFatal("the test Slurm has ended");
     const std::string id = std::to_string(cluster_.processId());
     Command words{"nsenter", "--target=" + id, "--net", "--uts", "--ipc", "--mount"};
-    words.insert(words.end(), {"--pid=/proc/" + id + "/ns/pid_for_children", "setpriv", "--reuid=" + user,
-                               "--regid=" + user, "--clear-groups", "env", "HOME=" + home(user).string(),
-                               "USER=" + user, folder() / "inside"});
+    words.insert(words.end(),
+                 {"--pid=/proc/" + id + "/ns/pid_for_children", "setpriv", "--reuid=" + user, "--regid=" + user,
+                  "--clear-groups", "env", "HOME=" + home(user).string(), "USER=" + user, folder() / "inside"});
     words.insert(words.end(), command.begin(), command.end());
     launch(process, words);
     process.closeWriteChannel();

@@ -8,6 +8,8 @@
 #include <QTextBrowser>
 #include <QToolButton>
 
+#include <fmt/core.h>
+
 #include "app/gui/core/canvas.hpp"
 #include "app/gui/core/rich_text.hpp"
 #include "app/gui/core/widgets.hpp"
@@ -50,9 +52,9 @@ QString starts_page(const QJsonObject& report, const Theme& theme) {
     const std::string low = clock_of(report, job["start_low_s"]);
     const std::string high = clock_of(report, job["start_high_s"]);
     const QString name = job["name"].toString().simplified().left(16);
-    rows +=
-        table_row(rich::link(job["job_id"].toString(), text_in(job["job_id"])) + ' ' + rich::text(name.toStdString()),
-                  {rich::text(clock_of(report, job["start_s"])), rich::text(low == high ? "" : low + "–" + high)});
+    rows += table_row(
+        rich::link(job["job_id"].toString(), text_in(job["job_id"])) + ' ' + rich::text(name.toStdString()),
+        {rich::text(clock_of(report, job["start_s"])), rich::text(low == high ? "" : fmt::format("{}–{}", low, high))});
   }
   const int others = report["pending"].toInt() - listed;
   const std::string basis = report["draws"].toInt() == 0

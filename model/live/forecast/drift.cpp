@@ -34,7 +34,9 @@ Drift::Error error_of(const std::vector<Seconds>& differences) {
 struct Differences {
   std::vector<Seconds> by_habits, by_limits, by_slurm;
 
-  Drift::Errors errors() const { return {std::ssize(by_habits), error_of(by_habits), error_of(by_limits), error_of(by_slurm)}; }
+  Drift::Errors errors() const {
+    return {std::ssize(by_habits), error_of(by_habits), error_of(by_limits), error_of(by_slurm)};
+  }
 };
 
 }  // namespace
@@ -47,7 +49,11 @@ Ledger::Ledger(std::string_view json, Location where) : where_(where) {
     cluster_ = root.at("cluster");
     for (const Json& row : root.at("forecasts")) {
       const auto at = [&](std::size_t i) { return row.at(i).is_null() ? never : Seconds{row.at(i).get<double>()}; };
-      const Kept kept{parse_job_id(row.at(0).get<std::string>()).value_or(JobId{}), at(1), {at(2), {at(3), at(4), at(5)}}, at(6), at(7)};
+      const Kept kept{parse_job_id(row.at(0).get<std::string>()).value_or(JobId{}),
+                      at(1),
+                      {at(2), {at(3), at(4), at(5)}},
+                      at(6),
+                      at(7)};
       if (kept.real == never) {
         open_[kept.id].push_back(kept);
       } else {
@@ -62,7 +68,8 @@ Ledger::Ledger(std::string_view json, Location where) : where_(where) {
 void Ledger::settle(const Observation& observation) {
   const std::string& cluster = observation.platform.find("name")->scalar;
   if (!cluster_.empty() && cluster != cluster_)
-    throw InputError(where_, fmt::format("these are forecasts of {}, not of {}; give --out another folder", cluster_, cluster));
+    throw InputError(where_,
+                     fmt::format("these are forecasts of {}, not of {}; give --out another folder", cluster_, cluster));
   cluster_ = cluster;
 
   std::set<JobId> waiting;
@@ -103,7 +110,8 @@ void Ledger::keep(const Forecast& forecast, Seconds made) {
       kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(closest));
     }
     const auto& [low, likely, high] = job.start.by_habits;
-    kept.push_back({job.id, made, {made + job.start.by_limits, {made + low, made + likely, made + high}}, made + job.by_slurm});
+    kept.push_back(
+        {job.id, made, {made + job.start.by_limits, {made + low, made + likely, made + high}}, made + job.by_slurm});
   }
 }
 
@@ -124,7 +132,8 @@ Drift Ledger::drift() const {
     in_range += low - minute <= kept.real && kept.real <= high + minute ? 1 : 0;
     jobs.insert(kept.id);
   }
-  return {std::ssize(jobs), all.errors(), common.errors(), fraction(in_range, static_cast<double>(scored_.size())), std::ssize(open_)};
+  return {std::ssize(jobs), all.errors(), common.errors(), fraction(in_range, static_cast<double>(scored_.size())),
+          std::ssize(open_)};
 }
 
 std::string Ledger::json() const {

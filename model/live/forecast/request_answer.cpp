@@ -18,14 +18,17 @@ std::string time_option(Seconds limit) { return "--time=" + format_slurm_duratio
 std::pair<Words, double> narrowed(const ResourceRequest& request, int divisor, bool uses_gres) {
   Words options;
   const std::string gpu_type = request.gpu_type.empty() ? "" : request.gpu_type.str() + ':';
-  const int width = request.min_nodes > 1                                      ? request.min_nodes
-                    : std::max<int>(request.gpus, request.gpus_per_node) > 1 ? std::max<int>(request.gpus, request.gpus_per_node)
-                    : request.tasks > 1                                      ? request.tasks
-                                                                             : request.cpus_per_task;
+  const int width = request.min_nodes > 1 ? request.min_nodes
+                    : std::max<int>(request.gpus, request.gpus_per_node) > 1
+                        ? std::max<int>(request.gpus, request.gpus_per_node)
+                    : request.tasks > 1 ? request.tasks
+                                        : request.cpus_per_task;
   if (width < divisor) return {};
   const int narrow = width / divisor;
   const auto scale = [&](std::string_view option, int count, std::string_view prefix = "") {
-    if (count > 1) options.push_back(fmt::format("--{}={}{}", option, prefix, std::max<std::int64_t>(1, std::int64_t{count} * narrow / width)));
+    if (count > 1)
+      options.push_back(
+          fmt::format("--{}={}{}", option, prefix, std::max<std::int64_t>(1, std::int64_t{count} * narrow / width)));
   };
   scale("nodes", request.min_nodes);
   scale("ntasks", request.tasks);
@@ -48,14 +51,16 @@ public:
   RequestAnswer answer() && {
     const Job job = submit({}).job;
     const Seconds limit = time_limit_of(job);
-    const Seconds runtime = std::min(limit, request_.runtime.value_or(habits_.runtime({job.user, job.name, limit}, 0.5)));
+    const Seconds runtime =
+        std::min(limit, request_.runtime.value_or(habits_.runtime({job.user, job.name, limit}, 0.5)));
     try_variant({}, runtime);
     if (!answer_.variants.front().refusal.empty()) return std::move(answer_);
 
     // With a fifth to spare.
     const Seconds safe = request_.runtime.value_or(habits_.runtime({job.user, job.name, limit}, 0.9)) * 1.2;
     if (safe + minute < limit && safe < longest_assumed) try_variant({time_option(safe)}, runtime);
-    const bool uses_gres = std::ranges::none_of(request_.options, [](const std::string& word) { return word.starts_with("--gpus-per-n"); });
+    const bool uses_gres = std::ranges::none_of(
+        request_.options, [](const std::string& word) { return word.starts_with("--gpus-per-n"); });
     for (const int divisor : {2, 4, 8}) {
       auto [options, factor] = narrowed(job.resources, divisor, uses_gres);
       if (options.empty()) break;
@@ -74,14 +79,16 @@ private:
     // What follows a script's name would be the script's.
     Words words = request_.options;
     std::size_t operands = 0;
-    if (!changes.empty()) operands = parse_arguments(words, sbatch_option_specs(), Operands::EndOptions).operands.size();
+    if (!changes.empty())
+      operands = parse_arguments(words, sbatch_option_specs(), Operands::EndOptions).operands.size();
     words.insert(words.end() - static_cast<std::ptrdiff_t>(operands), changes.begin(), changes.end());
     return sbatch(words, {snapshot_.cluster, snapshot_.workload.calendar, {}, request_.user}, request_.read_script);
   }
 
   Seconds time_limit_of(const Job& job) const {
     Seconds limit;
-    play(submit({}), minute, {.horizon = {}, .draws = 0}, [&](std::span<const Attempt> tasks) { limit = tasks.front().time_limit; });
+    play(submit({}), minute, {.horizon = {}, .draws = 0},
+         [&](std::span<const Attempt> tasks) { limit = tasks.front().time_limit; });
     return job.time_limit == Seconds{} ? limit : job.time_limit;
   }
 
@@ -132,7 +139,8 @@ private:
 
 }  // namespace
 
-RequestAnswer answer_request(const Request& request, const Scene& snapshot, const Habits& habits, const Effort& effort) {
+RequestAnswer answer_request(const Request& request, const Scene& snapshot, const Habits& habits,
+                             const Effort& effort) {
   return Asker(request, snapshot, habits, effort).answer();
 }
 

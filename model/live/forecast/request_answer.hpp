@@ -21,8 +21,8 @@ struct RequestAnswer {
   struct Variant {
     Words changes;  ///< Options to add to the request; none for the request itself.
     Seconds runtime;
-    std::string refusal;  ///< Slurm's error, if it would not take the job.
-    Symbol reason;        ///< Why it last waits, by time limits.
+    std::string refusal;           ///< Slurm's error, if it would not take the job.
+    Symbol reason;                 ///< Why it last waits, by time limits.
     Estimate<Seconds> start, end;  ///< For an array, of its first and of its last task.
   };
 

@@ -72,7 +72,9 @@ std::vector<ObservedNode> read_node_states(std::string_view text) {
   std::vector<ObservedNode> nodes;
   for (const Record& record : records_in(text, "NodeName=")) {
     ObservedNode& node = nodes.emplace_back(ObservedNode{.health = health_of(record["State"])});
-    node.in_use = {std::string(record["Name"]), static_cast<int>(record.count("CPUAlloc")), {record.count("AllocMem")},
+    node.in_use = {std::string(record["Name"]),
+                   static_cast<int>(record.count("CPUAlloc")),
+                   {record.count("AllocMem")},
                    gpus_in(record["GresUsed"])};
     // "bad disk [root@2027-01-04T08:00:00]"
     const std::string_view reason = record["Reason"];

@@ -112,11 +112,12 @@ void review(Controller& controller, JobIndex job) {
   if (status.phase != Phase::Ineligible || status.reason == Reason::CancelledInLog) return;
   const Job::Seen& seen = controller.jobs[job].seen;
   if (seen.at != never && take_over(controller, job)) return;
+  const bool is_taken_over_now = takeover_time(controller.jobs[job]) == controller.now;
 
   if (status.hold != Reason::None) {
-    controller.wait(job, status.hold, -1, {}, seen.at == controller.now ? seen.blocked : Symbol());
+    controller.wait(job, status.hold, -1, {}, is_taken_over_now ? seen.blocked : Symbol());
   } else if (dependency_is_met(controller, job) && time_has_come(controller, job)) {
-    const Seconds age = seen.at == controller.now ? seen.head_start : Seconds{};
+    const Seconds age = is_taken_over_now ? seen.head_start : Seconds{};
     status.accruing_since = std::min(status.accruing_since, controller.now - age);
     if (has_array_slot(controller, job)) enqueue(controller, job);
     return;

@@ -79,12 +79,12 @@ bool take_over(Controller& controller, JobIndex job) {
   const Job::Seen& seen = request.seen;
   JobStatus& status = controller.status[job];
   Attempt& attempt = controller.attempt_of(job);
-  if (controller.now < seen.at) {
+  if (controller.now < takeover_time(request)) {
     // It is waiting in the real past, for reasons that nobody recorded.
     controller.timers.emplace(seen.at.value, job);
     return true;
   }
-  if (controller.now > seen.at || attempt.number > 1 || seen.holdings.empty()) return false;
+  if (controller.now > takeover_time(request) || attempt.number > 1 || seen.holdings.empty()) return false;
   const Placement placement = placement_held(controller, seen.holdings);
   if (placement.empty()) return false;
 

@@ -13,6 +13,7 @@
 #include "model/live/reading/job_listing.hpp"
 #include "model/live/twin.hpp"
 #include "model/scheduler/accounts/fair_share.hpp"
+#include "model/study/replica.hpp"
 #include "model/workload/random.hpp"
 #include "tests/support/playing.hpp"
 #include "tests/support/recorded_cluster.hpp"
@@ -135,6 +136,20 @@ jobs:
     QCOMPARE(attempt_named(run, "old").start.value, 600);
     QCOMPARE(attempt_named(run, "young").start.value, 1200);
     QCOMPARE(attempt_named(run, "new").id.number, 6);
+  }
+
+  void replicasKeepRunningJobsOnTheirNodes() {
+    for (int replica = 1; replica <= 4; ++replica) {
+      Scene scene = scene_of(R"(
+snapshot: {}
+platform: {nodes: {n: {count: 2, cores: 1, memory: 1GB}}}
+jobs: [{id: 3, name: runs, sbatch: -t 60, seen: {state: RUNNING, since: "2027-01-03T23:10:00", holds: n2 cpus=1}}]
+)");
+      study::jitter(scene, replica);
+      const Run run = play(std::move(scene));
+      QCOMPARE(nodes_of(run, attempt_named(run, "runs")), "n2");
+      QVERIFY(attempt_named(run, "runs").end < minute * 11);
+    }
   }
 
   void jobWithALateBeginIsBackfilledPastOneThatIsStuck() {
