@@ -78,6 +78,8 @@ Table merge_associations(const Table& shares, const Table& associations, const T
       for (const auto& [column, cell] : row) into.try_emplace(column == "RawShares" ? "Share" : column, cell);
     }
   }
+  // Where usage is private, sshare lists a user without the accounts above.
+  std::ranges::stable_partition(merged.rows, [](const Table::Row& row) { return !row.contains("User"); });
   std::map<std::string, std::string> defaults;
   for (const Table::Row& row : users.rows) defaults.emplace(cell_of(row, "User"), cell_of(row, "Def Acct"));
   for (Table::Row& row : merged.rows) {

@@ -95,6 +95,15 @@ private slots:
     VERIFY_CONTAINS(report.observation.gaps.at(0).what, "QOS");
   }
 
+  void accountsKeepTheirTreeWhereUsageIsPrivate() {
+    RecordedCluster cluster;
+    cluster.answers[Query::Shares] = "Account|User|Partition|RawShares|RawUsage\nphysics|bob||1|5\n";
+    cluster.answers[Query::Associations] = "Account|User|Share\nroot||1\n sci||10\n  physics||50\n   physics|bob|1\n";
+    const std::vector<Association> all = look_at(cluster).scene.cluster.accounting.associations;
+    const Association& bob = *std::ranges::find(all, Symbol("bob"), &Association::user);
+    QCOMPARE(all.at(all.at(bob.parent).parent).account.str(), "sci");
+  }
+
   void usageGivesSsharesFactors() {
     const Scene scene = look_at({}).scene;
     const std::vector<Association>& all = scene.cluster.accounting.associations;
