@@ -92,6 +92,9 @@ public:
       fail(fmt::format("it compares nothing; use one of {}, with a blank on each side", comparisons));
     const Figure left = formula({words.begin(), sign});
     const Tokens rest(sign + 1, words.end());
+    if (rest.size() > 1 && std::ranges::any_of(rest, [&](const std::string& word) { return is_known(word); }) &&
+        std::ranges::any_of(rest, [](const std::string& word) { return is_one_of(word, comparisons); }))
+      fail("it compares twice; only `and` joins conditions");
     return left.unit == Unit::Text ? on_text(left, lowered(*sign), rest) : on_numbers(left, *sign, formula(rest));
   }
 

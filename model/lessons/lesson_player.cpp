@@ -1,10 +1,12 @@
 #include "model/lessons/lesson_player.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include <fmt/format.h>
 
 #include "model/base/text.hpp"
+#include "model/lessons/rehearsal.hpp"
 
 namespace twinrack::lessons {
 namespace {
@@ -14,6 +16,9 @@ constexpr std::string_view own_words =
     "cluster back to its start, and `restart`.";
 constexpr std::string_view where_to_look =
     "`sacct -X -o JobID,State,AllocCPUS,Start,Elapsed` shows what your jobs did.";
+constexpr std::string_view on_a_detour =
+    "That run differs from the one that the question is about, and so does its result. `retry` turns the clock back, "
+    "and `solution` shows one way to do it.";
 
 std::string paragraphs(std::initializer_list<std::string_view> all) {
   std::string text;
@@ -47,6 +52,25 @@ std::string page_text(const Page& page) {
 }
 
 }  // namespace
+
+LessonPlayer::LessonPlayer(Lesson lesson, Detours detours) : lesson_(std::move(lesson)) {
+  if (detours == Detours::Accept) return;
+  // Rehearsed once, and only if a student's run needs it.
+  const std::shared_future<bool> is_sound = std::async(std::launch::deferred, [lesson = lesson_] {
+    try {
+      return rehearse(lesson).faults.empty();
+    } catch (const InputError&) {
+      return false;
+    }
+  });
+  for (LessonStep& step : lesson_.steps) {
+    if (!step.expected_choice || step.task.empty()) continue;
+    const Condition expected = step.choices[*step.expected_choice].condition;
+    step.checks.push_back(
+        {{expected.source, [=](const Observation& seen) { return expected.holds(seen) || !is_sound.get(); }},
+         read_prose(on_a_detour, {}, step.where)});
+  }
+}
 
 LessonPlayer::Turn LessonPlayer::enter(Shell& shell, std::string_view line) {
   const bool continues_a_command = shell.prompt() == "> ";

@@ -36,7 +36,7 @@ struct Page {
 };
 
 /// Leads a student through a lesson at a shell that was opened on the lesson's file. It looks at the cluster after each
-/// line, and never at what was typed. Which choice is right is decided by what the student's own jobs did.
+/// line, and never at what was typed. Which choice is right is decided by what the cluster did.
 class LessonPlayer {
 public:
   struct Turn {
@@ -44,7 +44,13 @@ public:
     std::string said;  ///< What is new on the page, for a terminal: a paragraph on each line.
   };
 
-  explicit LessonPlayer(Lesson lesson) : lesson_(std::move(lesson)) {}
+  /// What to make of a run that meets a step's checks, but bears out another choice than its `answer`.
+  enum class Detours : std::uint8_t {
+    Refuse,  ///< Unless the lesson fails its own rehearsal, so that its `answer` cannot be trusted.
+    Accept,
+  };
+
+  explicit LessonPlayer(Lesson lesson, Detours detours = Detours::Refuse);
 
   /// Takes a line for the shell, or one of the lesson's own words. The first line must be "restart".
   Turn enter(Shell& shell, std::string_view line);

@@ -10,9 +10,11 @@ namespace {
 
 class Rehearser {
 public:
-  explicit Rehearser(const Lesson& lesson) : shell_({.scene = {.scene = lesson.file.string()}}), player_(lesson) {}
+  explicit Rehearser(const Lesson& lesson)
+      : shell_({.scene = {.scene = lesson.file.string()}}), player_(lesson, LessonPlayer::Detours::Accept) {}
 
   Rehearsal play() && {
+    unseen_id_ = shell_.state().unused_id;
     record(player_.enter(shell_, "restart"));
     while (play_step()) {
       ++result_.steps_passed;
@@ -54,6 +56,14 @@ private:
     }
   }
 
+  void look_for_refused_jobs() {
+    for (const JobRecord& job : shell_.state().jobs) {
+      if (job.id.number >= unseen_id_ && job.state == JobState::Rejected && job.user.str() != shell_.user())
+        fault(fmt::format("Slurm refuses {}'s job under `meanwhile`: {}", job.user.str(), job.reason.str()));
+    }
+    unseen_id_ = shell_.state().unused_id;
+  }
+
   bool play_step() {
     if (!step().task.empty() && meets_checks()) fault("its checks are met before the student has done anything");
     try_mistakes();
@@ -61,6 +71,7 @@ private:
     if (page().phase == Phase::Predicting && !page().task.empty())
       result_.transcript += set_apart("Your turn: " + page().task);
     for (const Prose& line : step().solution) type(player_.filled_in(line, shell_));
+    look_for_refused_jobs();
     if (!meets_checks()) {
       fault("its solution does not meet its checks. " + player_.enter(shell_, "hint").said);
       return false;
@@ -84,6 +95,7 @@ private:
   Shell shell_;
   LessonPlayer player_;
   Rehearsal result_;
+  std::int64_t unseen_id_ = 0;
 };
 
 }  // namespace

@@ -38,6 +38,7 @@ lesson:
     task: Ask Slurm what there is, with `sinfo`.
     check:
       shell.printed has NODELIST and shell.printed has idle:
+    hint: Type `sinfo` with no options, so that it shows the state of the nodes.
     solution: sinfo
     mistakes: [ls, squeue]
     explain: >
@@ -75,7 +76,7 @@ lesson:
     answer: c
     task: Let the job finish, and read its output with `cat slurm-{first.id}.out`.
     check:
-      first.state = COMPLETED: Job {first.id} is {first.state}. Type `wait`.
+      first.over = yes: Job {first.id} is {first.state}. Type `wait`.
       shell.printed has first.output: The job is over. `ls` shows its output file; read it with `cat`.
     solution: [wait, "cat slurm-{first.id}.out"]
     mistakes: [[wait, cat hello.sh], "cat slurm-{first.id}.out"]

@@ -74,9 +74,9 @@ lesson:
     task: Try it.
     check:
       shell.jobs = 0: You still have a job. Let it end, or `scancel` it.
-      shell.printed has denied:
+      shell.printed has pam_slurm_adopt:
     solution: ssh n5
-    mistakes: [hostname]
+    mistakes: [hostname, rm /etc/hosts]
     explain: >
       If anybody could walk in, Slurm could not promise the node's {cluster.node_cores} cores to the next job. So most sites
       let you into a compute node only while a job of yours runs there.

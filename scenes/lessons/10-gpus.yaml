@@ -43,11 +43,11 @@ lesson:
     task: Submit `train.sh` with one GPU, and `wait`.
     job: hopeful
     check:
-      hopeful.name = train: Submit `train.sh`.
+      hopeful.name = train and hopeful.cpus = plain.cpus: Submit `train.sh`, with the CPUs that it asks for.
       hopeful.gpus = 1 and hopeful.partition = gpu: Ask for one GPU, in the partition `gpu`.
       hopeful.state = COMPLETED:
     solution: [sbatch -p gpu --gpus=1 train.sh, wait, "seff {hopeful.id}"]
-    mistakes: [[sbatch -p gpu train.sh, wait], sbatch --gpus=1 train.sh]
+    mistakes: [[sbatch -p gpu train.sh, wait], [sbatch -p gpu --gpus=1 -c 3 train.sh, wait], sbatch --gpus=1 train.sh]
     explain: >
       {hopeful.elapsed} again. Nothing moves to a GPU by itself: the program has to copy its data there, and start code that
       was compiled for it. This one never did, and kept the most expensive part of the cluster idle.

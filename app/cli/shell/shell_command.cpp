@@ -21,7 +21,8 @@ void shell_command(const ShellOptions& options) {
   if (!options.save.empty()) check_scene_output(options.save);
   Shell shell({.scene = options.scene,
                .twinrack = std::filesystem::read_symlink("/proc/self/exe"),
-               .reads_real_scripts = true});
+               .reads_real_scripts = true,
+               .prefers_real_scripts = true});
   if (isatty(STDIN_FILENO) != 0) {
     print_result(
         fmt::format("A simulated login node of {}: nothing that you type is executed. `help` lists the commands.\n",

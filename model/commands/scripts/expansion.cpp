@@ -102,7 +102,7 @@ void Interpreter::expand_into(std::string_view text, bool quoted, Fields& fields
     } else if (!quoted && at == 0 && letter == '~' && (next == '/' || next == '\0')) {
       fields.add(value_of("HOME"));
     } else {
-      fields.has_wildcard |= !quoted && (letter == '*' || letter == '?');
+      fields.has_wildcard |= !quoted && (letter == '*' || letter == '?' || (letter == '[' && next != '\0'));
       fields.add(text.substr(at, 1));
     }
   }

@@ -11,6 +11,7 @@
 #include "model/base/hostlist.hpp"
 #include "model/base/text.hpp"
 #include "model/commands/sbatch_values.hpp"
+#include "model/commands/scripts/filters.hpp"
 #include "model/work/kernels.hpp"
 
 namespace twinrack {
@@ -94,7 +95,15 @@ int Performer::fail(int status, std::string_view message, std::string_view advic
 
 int Performer::run_other(const Words& words) {
   const std::string& name = words.front();
+  if (statement_->in_background && script_.kind == Script::Kind::Batch && !std::exchange(told_of_turns_, true))
+    hint("twinrack runs a job's commands in turn, even after &, so a real cluster may finish sooner");
   if (const InstalledProgram* const program = setup_->find_program(words)) return run_installed(*program, words);
+  if (is_filter(words, *statement_)) {
+    const Filtered result =
+        run_filter(words, [&](const Words& names) { return names.empty() ? input_ : read_file(names.front()); });
+    print(result.text);
+    return result.status;
+  }
   if (std::ranges::count(kernels(), name_in_home(name), &KernelInfo::name) > 0) return run_kernel(words);
   if (name == "wait") return 0;
   if (name == "exit") {

@@ -57,6 +57,7 @@ private:
   Performance result_;
   Seconds last_runtime_;
   int last_status_ = 0;
+  bool told_of_turns_ = false;
 };
 
 }  // namespace twinrack

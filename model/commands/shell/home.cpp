@@ -49,6 +49,10 @@ Home::Files Home::files(const ShellSetup& setup, const ClusterState& state, cons
   return all;
 }
 
+bool Home::was_written(const std::string& name) const {
+  return std::ranges::any_of(changes_, [&](const Change& change) { return change.printed.file == name; });
+}
+
 void Home::forget(const std::string& name) {
   std::erase_if(changes_, [&](const Change& change) {
     if (change.printed.file == name) bytes_ -= change.printed.text.size();

@@ -19,6 +19,8 @@ public:
   Files files(const ShellSetup& setup, const ClusterState& state, const std::string& only = "") const;
   /// Throws CommandError for a bad name, or if the home is full.
   void write(Printed change);
+  /// Whether the person has changed or removed it.
+  bool was_written(const std::string& name) const;
   void remove(const std::string& name, Seconds now);
   void forget_after(Seconds moment);
 

@@ -50,6 +50,8 @@ public:
     std::filesystem::path twinrack;
     /// Whether a script that is not in the simulated home may be read from this machine.
     bool reads_real_scripts = false;
+    /// Whether such a script also wins over one of the same name that the scene brought.
+    bool prefers_real_scripts = false;
   };
 
   /// Throws InputError for a bad scene.

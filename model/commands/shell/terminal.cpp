@@ -9,6 +9,7 @@
 
 #include "model/base/text.hpp"
 #include "model/commands/sbatch_options.hpp"
+#include "model/commands/scripts/filters.hpp"
 #include "model/commands/shell/refusals.hpp"
 #include "model/commands/twin/twin_server.hpp"
 #include "model/formats/scene_output.hpp"
@@ -49,9 +50,7 @@ std::span<const Terminal::Command> Terminal::commands() {
                               {"top htop", &Terminal::top},
                               {"ls ll", &Terminal::list},
                               {"cat less more", &Terminal::show},
-                              {"head tail", &Terminal::show_part},
-                              {"wc", &Terminal::count},
-                              {"grep", &Terminal::grep},
+                              {filter_names, &Terminal::filter},
                               {"sed", &Terminal::sed},
                               {"cp mv", &Terminal::copy},
                               {"rm", &Terminal::remove},
@@ -60,6 +59,7 @@ std::span<const Terminal::Command> Terminal::commands() {
                               {"dos2unix", &Terminal::dos2unix},
                               {"quota", &Terminal::quota},
                               {"help man", &Terminal::help},
+                              {"watch", &Terminal::watch},
                               {"clear", &Terminal::clear}});
   return all;
 }
@@ -176,8 +176,9 @@ int Terminal::run_other(const Words& words) {
            fmt::format("this is your own computer; log in with `ssh {}`", cluster_.name));
     return 127;
   }
-  const bool is_program = setup_->find_program(words) != nullptr ||
-                          std::ranges::count(kernels(), name_in_home(name), &KernelInfo::name) > 0;
+  const bool is_program =
+      setup_->find_program(words) != nullptr ||
+      (!is_filter(words, *statement_) && std::ranges::count(kernels(), name_in_home(name), &KernelInfo::name) > 0);
   if (words.size() == 2 && is_one_of(name, "sbatch srun salloc squeue sinfo sprio sshare sacct scancel scontrol") &&
       (words[1] == "--version" || words[1] == "-V")) {
     print("slurm 22.05.8, as simulated by twinrack\n");
@@ -193,10 +194,14 @@ int Terminal::run_other(const Words& words) {
     }
   }
   if (name.find('/') != std::string::npos) return run_text(read_file(name), std::span(words).subspan(1));
-  const std::vector<std::string> known = completions("");
-  const std::string nearest = suggestion(name, std::vector<std::string_view>(known.begin(), known.end()));
+  const std::vector<std::string> known = completions(name.substr(0, 1));
+  // Short names are all near each other.
+  const std::string nearest = name.size() < 4 || known.empty()
+                                  ? ""
+                                  : suggestion(name, std::vector<std::string_view>(known.begin(), known.end()));
   refuse(fmt::format("bash: {}: command not found", name),
          !matching_files(name).empty()         ? fmt::format("a script goes to Slurm with `sbatch {}`", name)
+         : name == "$"                         ? "the $ in a guide stands for the prompt; type what follows it"
          : nearest.starts_with("did you mean") ? nearest
                                                : "twinrack's terminal executes nothing; `help` lists what it knows");
   return 127;
@@ -295,6 +300,17 @@ Files           ls, cat, nano FILE, cat > FILE <<EOF, cp, mv, rm, grep, sed -i, 
 Hosts           ssh NODE, hostname, top, exit
 )");
   return 0;
+}
+
+int Terminal::watch(const Words& words) {
+  std::string line;
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    if (!line.empty() || (!word->starts_with('-') && !to_number<double>(*word))) line += *word + ' ';
+  }
+  if (line.empty()) return refuse("watch: name a command");
+  const int status = run_text(line);
+  hint("the clock stands still, so `watch` looks once; `sleep 60` or `wait` lets time pass");
+  return status;
 }
 
 int Terminal::clear(const Words& /*words*/) {

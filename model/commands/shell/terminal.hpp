@@ -72,7 +72,7 @@ private:
   /// Adds a job or an event of the next second to the scene, and plays that second.
   void record(const std::string& setting);
   int refuse(std::string_view message, std::string_view advice = "");
-  int help(const Words& words), clear(const Words& words);
+  int help(const Words& words), clear(const Words& words), watch(const Words& words);
 
   // terminal_jobs.cpp
   int submit_batch(const Words& words), submit_attached(const Words& words), run_program(const Words& words);
@@ -100,13 +100,15 @@ private:
   const Place& place() const { return places_.back(); }
 
   // terminal_files.cpp
+  bool takes_from_disk(const std::string& name) const;
+  static std::string read_from_disk(const std::string& name);
   std::string read_file(const std::string& name) const override;
   Words matching_files(const std::string& pattern) const override;
   /// The files, or with none, the input.
   std::string read_all(const Words& names) const;
   void write_file(const std::string& name, std::string text);
-  int list(const Words& words), show(const Words& words), show_part(const Words& words), count(const Words& words);
-  int grep(const Words& words), sed(const Words& words), copy(const Words& words), remove(const Words& words);
+  int list(const Words& words), show(const Words& words), filter(const Words& words);
+  int sed(const Words& words), copy(const Words& words), remove(const Words& words);
   int touch(const Words& words), edit(const Words& words), dos2unix(const Words& words), quota(const Words& words);
 
   const Shell::Options options_;

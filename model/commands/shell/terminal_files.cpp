@@ -1,63 +1,44 @@
 // Enough of the file commands for a lesson. They work on the simulated home, and on pipes.
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <regex.h>
 
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
+#include "model/commands/scripts/filters.hpp"
 #include "model/commands/shell/terminal.hpp"
+#include "model/formats/scene_jobs.hpp"
 
 namespace twinrack {
-namespace {
-
-/// Options by their letters, each followed by ":" if it takes a value.
-Arguments file_arguments(const Words& words, std::string_view letters) {
-  std::vector<OptionSpec> known;
-  for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (letters[i] != ':')
-      known.push_back(
-          {letters.substr(i, 1), letters[i], letters.substr(i + 1).starts_with(':') ? Takes::Value : Takes::Nothing});
-  }
-  return parse_arguments(std::span(words).subspan(1), known, Operands::MixWithOptions);
+bool Terminal::takes_from_disk(const std::string& name) const {
+  std::error_code unreadable;
+  if (!options_.reads_real_scripts || !std::filesystem::is_regular_file(name, unreadable)) return false;
+  const std::string own = name_in_home(name);
+  const Home::Files files = home_.files(*setup_, state(), own);
+  if (name.starts_with('/') || !files.contains(own)) return true;
+  return options_.prefers_real_scripts && setup_->files.contains(own) && !home_.was_written(own);
 }
 
-/// With their line ends.
-std::vector<std::string> lines_with_ends(std::string_view text) {
-  std::vector<std::string> lines;
-  for (; !text.empty(); text.remove_prefix(lines.back().size()))
-    lines.emplace_back(text.substr(0, std::min(text.find('\n'), text.size()) + 1));
-  return lines;
+std::string Terminal::read_from_disk(const std::string& name) {
+  try {
+    return read_script_bytes(name);
+  } catch (const InputError& error) {
+    throw CommandError(error.what());
+  }
 }
-
-class LinePattern {
-public:
-  LinePattern(const std::string& pattern, int flags) {
-    if (regcomp(&compiled_, pattern.c_str(), flags | REG_NEWLINE) != 0)
-      throw CommandError(fmt::format("{}: invalid regular expression", pattern));
-  }
-  LinePattern(const LinePattern&) = delete;
-  LinePattern& operator=(const LinePattern&) = delete;
-  ~LinePattern() { regfree(&compiled_); }
-
-  std::optional<regmatch_t> find(const std::string& line, std::size_t from = 0) const {
-    regmatch_t match{};
-    return regexec(&compiled_, line.c_str() + from, 1, &match, from > 0 ? REG_NOTBOL : 0) == 0 ? std::optional(match)
-                                                                                               : std::nullopt;
-  }
-
-private:
-  regex_t compiled_{};
-};
-
-}  // namespace
 
 std::string Terminal::read_file(const std::string& name) const {
   const std::string own = name_in_home(name);
   const Home::Files files = own.empty() ? Home::Files() : home_.files(*setup_, state(), own);
+  if (takes_from_disk(name)) {
+    // A script, and no other file of this machine.
+    std::string text = read_from_disk(name);
+    if (text.starts_with("#!") || text.starts_with("\ufeff#!")) return text;
+  }
   if (files.empty()) throw CommandError(fmt::format("{}: No such file or directory", name));
   if (files.begin()->second.is_program)
     throw CommandError(fmt::format("{}: this is a compiled program, and not text", name));
@@ -123,45 +104,10 @@ int Terminal::show(const Words& words) {
   return 0;
 }
 
-int Terminal::show_part(const Words& words) {
-  Words spelt_out = words;
-  if (words.size() > 1 && to_number<int>(words[1]) < 0 && to_number<int>(words[1]))
-    spelt_out[1] = "-n" + words[1].substr(1);
-  const Arguments given = file_arguments(spelt_out, "fn:");
-  const std::string amount = given.last("n").value_or("10");
-  const auto number = to_number<std::size_t>(amount.substr(amount.starts_with('+') ? 1 : 0));
-  if (!number) return refuse(fmt::format("{}: invalid number of lines: '{}'", words.front(), amount));
-  const std::vector<std::string> lines = lines_with_ends(read_all(given.operands));
-  const std::size_t count = amount.starts_with('+')
-                                ? lines.size() - std::clamp<std::size_t>(*number, 1, lines.size() + 1) + 1
-                                : std::min(*number, lines.size());
-  print(fmt::to_string(
-      fmt::join(words.front() == "head" ? std::span(lines).first(count) : std::span(lines).last(count), "")));
-  return 0;
-}
-
-int Terminal::count(const Words& words) {
-  const Arguments given = file_arguments(words, "l");
-  const std::string text = read_all(given.operands);
-  const auto lines = std::ranges::count(text, '\n');
-  print((given.last("l") ? std::to_string(lines)
-                         : fmt::format("{:>7} {:>7} {:>7}", lines, split(text, " \t\n").size(), text.size())) +
-        (given.operands.size() == 1 ? ' ' + given.operands.front() : "") + '\n');
-  return 0;
-}
-
-int Terminal::grep(const Words& words) {
-  const Arguments given = file_arguments(words, "cEiv");
-  if (given.operands.empty()) return refuse("Usage: grep [-cEiv] PATTERN [FILE]...");
-  const LinePattern pattern(given.operands.front(),
-                            (given.last("E") ? REG_EXTENDED : 0) | (given.last("i") ? REG_ICASE : 0));
-  std::vector<std::string> lines = lines_with_ends(read_all({given.operands.begin() + 1, given.operands.end()}));
-  const bool inverts = given.last("v").has_value();
-  std::erase_if(lines, [&](const std::string& line) {
-    return pattern.find(line.substr(0, line.find('\n'))).has_value() == inverts;
-  });
-  print(given.last("c") ? fmt::format("{}\n", lines.size()) : fmt::to_string(fmt::join(lines, "")));
-  return lines.empty() ? 1 : 0;
+int Terminal::filter(const Words& words) {
+  const Filtered result = run_filter(words, [&](const Words& names) { return read_all(names); });
+  print(result.text);
+  return result.status;
 }
 
 int Terminal::sed(const Words& words) {

@@ -34,23 +34,15 @@ Environment Terminal::job_environment() const {
 std::optional<BatchScript> Terminal::find_script(const std::string& name) {
   if (name.empty()) return input_.empty() ? std::nullopt : std::optional(BatchScript{"sbatch", input_});
   const std::string file = std::filesystem::path(name).filename();
-  std::error_code unreadable;
-  const bool is_real = options_.reads_real_scripts && std::filesystem::is_regular_file(name, unreadable);
-  const Home::Files files = home_.files(*setup_, state(), name_in_home(name));
-  if (const auto own = files.find(name_in_home(name)); own != files.end() && !(is_real && name.starts_with('/'))) {
-    if (is_real && own->second.changed == Seconds{} && setup_->files.contains(own->first) &&
-        own->second.text == setup_->files.at(own->first)) {
-      complain(fmt::format("note: this is the scene's {}; for the one on your own disk, write {}", name,
-                           std::filesystem::absolute(name).lexically_normal().string()));
-    }
-    return BatchScript{file, own->second.is_program ? "\177ELF" : own->second.text};
+  const std::string own = name_in_home(name);
+  const Home::Files files = home_.files(*setup_, state(), own);
+  if (takes_from_disk(name)) {
+    if (files.contains(own) && !name.starts_with('/'))
+      complain(fmt::format("note: this is the {} on your own disk, and not the scene's", name));
+    return BatchScript{file, read_from_disk(name)};
   }
-  if (!is_real) return std::nullopt;
-  try {
-    return BatchScript{file, read_script_bytes(name)};
-  } catch (const InputError& error) {
-    throw CommandError(error.what());
-  }
+  if (!files.contains(own)) return std::nullopt;
+  return BatchScript{file, files.at(own).is_program ? "\177ELF" : files.at(own).text};
 }
 
 TypedJob Terminal::prepare(const Words& words) {

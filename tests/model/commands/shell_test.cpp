@@ -267,12 +267,34 @@ private Q_SLOTS:
              "hint: the script was saved with Windows line ends; `dos2unix first.sh` mends it\n");
   }
 
-  void a_real_script_is_not_silently_taken_for_the_scenes() {
-    const std::string path = scratch_.write("hello.sh", "#!/bin/sh\necho mine\n");
-    const test::Finished finished =
-        test::run_twinrack(scratch_.path(), {"shell"}, "sbatch -Q hello.sh\nsbatch -Q " + path + "\ncat slurm-2.out");
-    VERIFY_CONTAINS(finished.err, "this is the scene's hello.sh");
-    QCOMPARE(finished.out, "mine\n");
+  void a_real_script_wins_over_the_scenes_but_not_in_a_lesson() {
+    scratch_.write("hello.sh", "#!/bin/sh\necho mine\n");
+    scratch_.write("notes.txt", "private\n");
+    const test::Finished finished = test::run_twinrack(scratch_.path(), {"shell"},
+                                                       "sbatch -Q hello.sh\ntail -1 hello.sh\nsed -i s/mine/changed/ "
+                                                       "hello.sh\nsbatch -Q hello.sh\ncat slurm-*\ncat notes.txt");
+    VERIFY_CONTAINS(finished.err, "the hello.sh on your own disk");
+    QCOMPARE(finished.out, "echo mine\nmine\nchanged\n");
+    VERIFY_CONTAINS(test::run_twinrack(scratch_.path(), {"lesson", "1"}, "ssh phoebe\ncat hello.sh\n").out,
+                    "sleep 120");
+  }
+
+  void the_pipes_of_user_guides_work() {
+    QCOMPARE(say("seq 9 11 | sort; seq 9 11 | sort -rn | head -1"), "10\n11\n9\n11\n");
+    QVERIFY(shell_->state().jobs.empty());
+    QCOMPARE(say("sbatch --wrap true | awk '{ print $4 }'; sbatch --wrap true | cut -d ' ' -f 4"), "2\n3\n");
+    QCOMPARE(say("ls slurm-[3-9].out"), "slurm-3.out\n");
+    batch("-N 2 --ntasks-per-node=2", "srun hostname | sort -r | uniq -c; env | grep -c ^SLURM_JOB_ID=");
+    QCOMPARE(output(), "      2 n2\n      2 n1\n1\n");
+    QVERIFY(batch("", "srun sort --size 1000000").cpu_time > Seconds{});
+    VERIFY_CONTAINS(say("watch -n 5 squeue -u ann"), "NODELIST(REASON)\nhint: the clock stands still");
+  }
+
+  void a_hint_does_not_mislead() {
+    for (const char* line : {"df -h", "free", "uptime"}) VERIFY_CONTAINS(say(line), "`help` lists");
+    VERIFY_CONTAINS(say("squeu"), "did you mean 'squeue'");
+    batch("-n 2", "srun -n 1 ./serial & srun -n 1 ./serial & wait");
+    VERIFY_CONTAINS(output(), "in turn, even after &");
   }
 
   void nothing_changes_on_the_real_machine() {

@@ -110,6 +110,23 @@ private slots:
     QVERIFY(student.page().is_passed());
   }
 
+  void a_wrong_answer_does_not_pass_by_another_experiment() {
+    Student elsewhere(find_lesson("3"));
+    VERIFY_CONTAINS(elsewhere.type({"make", "next", "a", "ssh login-2", "make"}), "That run differs");
+    QVERIFY(!elsewhere.page().is_passed());
+    VERIFY_CONTAINS(elsewhere.type({"exit", "make"}), "The cluster disagrees");
+
+    Student hasty(find_lesson("8"));
+    VERIFY_CONTAINS(hasty.type({"a", "sbatch -t 1 assemble.sh", "wait"}), "That run differs");
+    VERIFY_CONTAINS(hasty.type({"c", "sbatch assemble.sh", "wait"}), "Right: c)");
+  }
+
+  void a_cancelled_first_job_is_no_dead_end() {
+    Student student(find_lesson("1"));
+    student.type({"ssh phoebe", "next", "sinfo", "next", "sbatch hello.sh", "squeue", "scancel 3", "next"});
+    VERIFY_CONTAINS(student.type({"c", "cat slurm-3.out"}), "The lesson is complete");
+  }
+
   void the_right_answer_does_not_pass_without_the_action() {
     Student student(find_lesson("8"));
     student.type({"answer c", "next", "echo OUT_OF_MEMORY", "next"});
@@ -136,6 +153,8 @@ private slots:
     for (const auto& [from, to, fault] : std::initializer_list<std::array<const char*, 3>>{
              {"solution: [sbatch -c 1", "solution: [sbatch -c 3", "step 1: its solution does not meet its checks"},
              {"[sbatch -c 2 primes.sh", "[sbatch primes.sh", "step 1: the mistake `sbatch primes.sh` passes"},
+             {"    job: eight", "    job: eight\n    meanwhile: [{user: bob, sbatch: -c 999}]",
+              "step 2: Slurm refuses bob's job"},
              {"eight.elapsed < 0.25 *", "eight.elapsed < 2 *", "step 2: the simulation bears out 2 of its choices"}}) {
       VERIFY_CONTAINS(rehearse(read_lesson(changed(scratch, "4", from, to))).faults.at(0), fault);
     }
@@ -161,6 +180,7 @@ private slots:
              {checking("mine.elapsed > 10 min"), "as in 10min"},
              {checking("mine.cpus>=8"), "with a blank on each side"},
              {checking("mine.cpus = 8 and"), "it compares nothing"},
+             {checking("mine.state = FAILED or mine.state = TIMEOUT"), "only `and` joins"},
              {checking("mine.memory + 1h > 0"), "has no meaning"},
              {checking("mine.state = COMPLETE"), "did you mean 'COMPLETED'"},
              {checking("mine.state < 3"), "text is compared by"}}) {
