@@ -13,6 +13,7 @@ namespace twinrack {
 namespace {
 
 constexpr auto sacct_options = std::to_array<OptionSpec>({{"account", 'A'},
+                                                          {"accounts"},
                                                           {"allocations", 'X', Takes::Nothing},
                                                           {"allusers", 'a', Takes::Nothing},
                                                           {"brief", 'b', Takes::Nothing},
@@ -230,7 +231,7 @@ std::string sacct(const Query& query) {
     throw CommandError("sacct: error: Unknown arguments:\nsacct: error:  " + options.operands().front());
   const std::string usual =
       options.has("brief") ? "JobID,State,ExitCode" : "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
-  const FieldFormat format("sacct", options.value("format").value_or(usual), sacct_fields(), options);
+  const FieldFormat format("sacct", options.has("format") ? options.list("format") : usual, sacct_fields(), options);
   const auto ids = options.has("jobs") ? job_ids_in("sacct", *options.value("jobs")) : std::vector<JobId>();
   const std::vector<JobState> states = job_states_in("sacct", options.value("state").value_or("all"));
   const Seconds now = query.state.now;
@@ -244,7 +245,7 @@ std::string sacct(const Query& query) {
   std::erase_if(rows, [&](const JobRow& row) {
     return (ids.empty() ? std::min(row->eligible, row->start) > to : !row.is_among(ids)) ||
            !(everyone || row->user == query.user) || !passes_filters(*row.job, options) ||
-           std::ranges::count(states, row->state) == 0;
+           !options.allows("accounts", row->account.str()) || std::ranges::count(states, row->state) == 0;
   });
   std::ranges::stable_sort(rows, {},
                            [](const JobRow& row) { return std::pair(row->submit.value, row->id.is_array_task()); });

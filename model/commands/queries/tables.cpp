@@ -45,6 +45,14 @@ QueryOptions::QueryOptions(std::string_view command, std::span<const std::string
 
 std::optional<std::string> QueryOptions::value(std::string_view name) const { return given_.last(name); }
 
+std::string QueryOptions::list(std::string_view name) const {
+  std::string all;
+  for (const GivenOption& option : given_.options) {
+    if (option.spec.name == name) all += option.value.value_or("") + ',';
+  }
+  return all;
+}
+
 bool QueryOptions::allows(std::string_view name, std::string_view item) const {
   const auto list = value(name);
   return !list || std::ranges::count(split(*list, ","), item) > 0;

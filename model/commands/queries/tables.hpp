@@ -21,6 +21,8 @@ public:
   bool has(std::string_view name) const { return value(name).has_value(); }
   /// The last that was given.
   std::optional<std::string> value(std::string_view name) const;
+  /// All that were given, as one list.
+  std::string list(std::string_view name) const;
   /// Whether the option is missing, or has `item` in its list.
   bool allows(std::string_view name, std::string_view item) const;
   const Words& operands() const { return given_.operands; }

@@ -187,7 +187,8 @@ int Interpreter::pause(const Words& words) {
 
 int Interpreter::time(const Words& words) {
   const Seconds began = stopwatch();
-  const auto command = std::ranges::find_if(words, [](const std::string& word) { return !is_one_of(word, "time -p"); });
+  const auto command =
+      std::ranges::find_if(words, [](const std::string& word) { return !is_one_of(word, "time -p -v"); });
   const int status = command == words.end() ? 0 : run_words({command, words.end()});
   const double taken = std::round((stopwatch() - began).value * 1e3) / 1e3;
   write({.is_error = true}, fmt::format("\nreal\t{:.0f}m{:.3f}s\n", std::floor(taken / 60), std::fmod(taken, 60)));

@@ -41,7 +41,8 @@ std::string Interpreter::value_of(std::string_view name) const {
   if (name == "?") return std::to_string(status_);
   if (name == "HOSTNAME") return host().name;
   const auto found = variables_.find(name);
-  return found == variables_.end() ? "" : found->second.value;
+  if (found != variables_.end()) return found->second.value;
+  return name == "PWD" ? value_of("HOME") : name == "SHELL" ? "/bin/bash" : "";
 }
 
 void Interpreter::spend(std::size_t effort) {
@@ -127,7 +128,11 @@ int Interpreter::run_command(const Statement& statement) {
   }
   if (words.empty()) {
     for (const std::string& setting : settings) assign(expand_whole(setting), false);
-    return 0;
+    // X=$(COMMAND) has the command's status.
+    const auto runs_a_command = [](const std::string& one) {
+      return one.find("$(") != std::string::npos && one.find('\'') > one.find("$(");
+    };
+    return std::ranges::any_of(settings, runs_a_command) ? status_ : 0;
   }
   Variables shadowed;
   BOOST_SCOPE_EXIT_ALL(&) {

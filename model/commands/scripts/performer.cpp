@@ -177,7 +177,8 @@ int Performer::srun(const Words& words) {
 
 int Performer::mpirun(const Words& words) {
   const int slots = on_login_node() ? cpus_of_task() : allocation_.tasks();
-  int ranks = slots;
+  int ranks = 0;
+  int per_node = 0;
   bool oversubscribes = false;
   auto word = words.begin() + 1;
   for (; word != words.end() && word->starts_with('-'); ++word) {
@@ -187,9 +188,12 @@ int Performer::mpirun(const Words& words) {
     if (words.end() - word <= values)
       throw CommandError(fmt::format("option \"{}\" did not have enough parameters", *word));
     if (name == "n" || name == "np" || name == "c") ranks = parse_count(word[1], "np");
+    if (name == "N" || name == "npernode") per_node = parse_count(word[1], "npernode");
     word += values;
   }
   if (word == words.end()) throw CommandError("No executable was specified on the mpirun command line.");
+  if (ranks == 0)
+    ranks = per_node == 0 ? slots : saturated(std::int64_t{per_node} * std::max<std::int64_t>(1, std::ssize(nodes_)));
   constexpr int most_ranks_in_a_slot = 64;
   if (ranks > slots && (!oversubscribes || ranks / slots > most_ranks_in_a_slot)) {
     return fail(1,

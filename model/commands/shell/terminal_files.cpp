@@ -180,6 +180,7 @@ int Terminal::touch(const Words& words) {
 
 int Terminal::edit(const Words& words) {
   if (words.size() != 2) return refuse(fmt::format("{0}: write {0} FILE", words.front()));
+  if (takes_from_disk(words[1])) write_file(words[1], read_file(words[1]));
   if (!matching_files(words[1]).empty()) read_all({words[1]});
   reply_.edit = name_in_home(words[1]);
   return 0;

@@ -99,6 +99,8 @@ private Q_SLOTS:
                          << "ml mpi; srun ./ranks" << 100.0 << 1600.0 << "16 ranks\n";
     QTest::newRow("mpirun") << "-n 16"
                             << "ml mpi; mpirun -np 4 ./ranks" << 400.0 << 1600.0 << "4 ranks\n";
+    QTest::newRow("ranks for each node") << "-N 2 -n 16"
+                                         << "ml mpi; mpirun -npernode 2 ./ranks" << 400.0 << 1600.0 << "4 ranks\n";
     QTest::newRow("MPI without a launcher") << "-n 16"
                                             << "ml mpi; ./ranks" << 1600.0 << 1600.0 << "1 ranks\n";
     QTest::newRow("loop") << ""
@@ -275,6 +277,8 @@ private Q_SLOTS:
                                                        "hello.sh\nsbatch -Q hello.sh\ncat slurm-*\ncat notes.txt");
     VERIFY_CONTAINS(finished.err, "the hello.sh on your own disk");
     QCOMPARE(finished.out, "echo mine\nmine\nchanged\n");
+    QCOMPARE(test::run_twinrack(scratch_.path(), {"shell"}, "nano hello.sh\necho x >> hello.sh\ntail -2 hello.sh").out,
+             "echo mine\nx\n");
     VERIFY_CONTAINS(test::run_twinrack(scratch_.path(), {"lesson", "1"}, "ssh phoebe\ncat hello.sh\n").out,
                     "sleep 120");
   }
@@ -288,6 +292,17 @@ private Q_SLOTS:
     QCOMPARE(output(), "      2 n2\n      2 n1\n1\n");
     QVERIFY(batch("", "srun sort --size 1000000").cpu_time > Seconds{});
     VERIFY_CONTAINS(say("watch -n 5 squeue -u ann"), "NODELIST(REASON)\nhint: the clock stands still");
+  }
+
+  void variables_and_statuses_are_those_of_bash() {
+    QCOMPARE(say("X=$(false); echo $? $PWD; false; X=1; echo $?"), "1 /home/ann\n0\n");
+    say("srun --pty $SHELL");
+    QCOMPARE(shell_->host(), "n1");
+  }
+
+  void sacct_joins_its_formats_and_takes_accounts() {
+    say("sbatch -A one --wrap true; sbatch -A two --wrap true");
+    QCOMPARE(say("sacct -nXP --accounts=two -o jobid -o account"), "3|two\n");
   }
 
   void a_hint_does_not_mislead() {
