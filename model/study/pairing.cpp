@@ -68,6 +68,9 @@ Seconds cpu_time(const JobResult& job, const Run& run) {
 
 bool is_cut_shorter(const JobResult& job, const Run& run, const JobResult& other, const Run& other_run) {
   const Attempt& last = run.history.attempts[job.last];
+  // Slurm looks at time limits twice a minute, so luck decides whether a job that just overruns its limit is caught.
+  const Seconds overrun = other.turnaround - other.wait - last.time_limit;
+  if (last.state == JobState::Timeout && overrun >= Seconds{} && overrun < minute) return false;
   return job.service == Service::CutShort &&
          (other.service == Service::Full ||
           (last.state == JobState::Timeout && last.time_limit < other_run.history.attempts[other.last].time_limit));

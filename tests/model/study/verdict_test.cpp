@@ -66,6 +66,16 @@ class VerdictTest : public QObject {
   Q_OBJECT
 
 private slots:
+  void a_job_that_just_overruns_its_limit_is_no_victim() {
+    // Slurm's rounds let most of these finish, and `fcfs` ends each at its limit.
+    std::string scene = hogged;
+    for (int i = 0; i < 10; ++i)
+      scene += fmt::format("  - {{at: {}s, sbatch: -t 10, runs: 606s}}\n", 30'000 + i * 1'003);
+    const Difference difference = difference_made(scene, {"nodes.n.count=2", "policy=fcfs"});
+    QCOMPARE(difference.cut_short, 0.0);
+    QCOMPARE(difference.verdict, Verdict::Better);
+  }
+
   void a_second_node_ends_the_wait() {
     const Difference difference = difference_made(hogged, {"nodes.n.count=2"});
     QCOMPARE(difference.verdict, Verdict::Better);
