@@ -77,6 +77,24 @@ void add_groups(RowChart& chart, const study::Difference& difference, const std:
   }
 }
 
+/// The charts cannot show these losers: a job that does not run has no wait.
+Table dropped_table(const study::Difference& difference) {
+  Table table{{"Jobs that no longer run", "Jobs"}};
+  for (const auto& [by, title] :
+       {std::pair{"partition", "By partition"}, {"size", "By size"}, {"account", "By account"}, {"user", "By user"}}) {
+    std::vector<GroupDifference> groups = difference.groups;
+    std::erase_if(groups, [way = by](const GroupDifference& group) { return group.by != way || group.dropped == 0; });
+    if (groups.empty()) continue;
+    std::ranges::stable_sort(groups, std::greater(), &GroupDifference::dropped);
+    const std::size_t shown = std::min(groups.size(), most_groups_shown);
+    table.rows.push_back({{shown < groups.size() ? fmt::format("{}, {} of {}", title, shown, groups.size()) : title},
+                          Table::Tone::Heading});
+    for (const GroupDifference& group : std::span(groups).first(shown))
+      table.rows.push_back({{owner_text(by, group.name), count_text(group.dropped)}});
+  }
+  return table;
+}
+
 Section winners_section(const study::Difference& difference) {
   Section section{"Who gains and who loses"};
   Table counts{{"In the second", "Jobs"}, {}, 1, "Counts are means over the simulations."};
@@ -93,6 +111,7 @@ Section winners_section(const study::Difference& difference) {
   if (!difference.same_jobs)
     return {section.title, {Paragraph{"The two have different jobs, so they cannot be compared job by job."}}};
 
+  if (difference.harms_jobs && difference.dropped > 0) section.blocks.emplace_back(dropped_table(difference));
   const Axis axis{"Change in mean wait", Axis::Unit::Duration};
   RowChart kinds{axis,
                  {{"All jobs", difference.change, plain_time(difference.change, true), ink_of(difference.verdict)}}};

@@ -49,7 +49,7 @@ private:
                          plan_.power_cap_watts ? "cap " + format_amount(*plan_.power_cap_watts, "W") : ""});
     }
     if (const std::optional<double> growth = plan_.headroom.copes_at)
-      figures.push_back({"Today's cluster copes at", fmt::format("{:.3g} ×", *growth), "today's demand"});
+      figures.push_back({"Today's cluster copes at", fmt::format("{:.3g} ×", *growth), "today's " + plan_.growing});
     return figures;
   }
 
@@ -73,8 +73,9 @@ private:
       }
       section.blocks.emplace_back(std::move(bill));
     }
-    Table targets{{plan_.growth == 1 ? "Target" : fmt::format("Target, at {:.3g} × today's demand", plan_.growth),
-                   "With no change"}};
+    Table targets{
+        {plan_.growth == 1 ? "Target" : fmt::format("Target, at {:.3g} × today's {}", plan_.growth, plan_.growing),
+         "With no change"}};
     if (&picked_ != &unchanged_) targets.columns.push_back(picked_name());
     for (std::size_t i = 0; i < picked_.variant.figures.targets.size(); ++i) {
       const study::TargetResult& before = unchanged_.variant.figures.targets.at(i);
@@ -119,6 +120,11 @@ private:
           &option == &picked_ ? Table::Tone::Strong : Table::Tone::Plain});
       for (const study::TargetResult& target : figures.targets) row.cells.push_back(short_target_cell(target));
     }
+    if (!plan_.price_per_kwh) {
+      constexpr int with_electricity = 3;
+      table.columns.erase(table.columns.begin() + with_electricity);
+      for (Table::Row& row : table.rows) row.cells.erase(row.cells.begin() + with_electricity);
+    }
     std::erase_if(chart.series, [](const XyChart::Series& series) { return series.points.empty(); });
     table.note = fmt::format("Of {} tried, those that none beats for the same money. {}",
                              counted(std::ssize(plan_.options), "option"), target_key);
@@ -131,7 +137,7 @@ private:
     Section section{"How much growth today's cluster can take", {Paragraph{plan_.headroom.sentence}}};
     for (std::size_t i = 0; i < picked_.variant.figures.targets.size() && plan_.headroom.points.size() > 1; ++i) {
       const study::TargetResult& target = picked_.variant.figures.targets[i];
-      XyChart chart{{.label = "Demand, with today's as 1", .from_zero = false},
+      XyChart chart{{.label = fmt::format("Times today's {}", plan_.growing), .from_zero = false},
                     axis_of(target),
                     {{}},
                     Goal{target.goal, "target"}};

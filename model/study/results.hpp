@@ -135,6 +135,7 @@ struct Plan {
   bool exhaustive = false;             ///< Every option that could be cheaper was tried.
   Headroom headroom;
   double pue = 1;
+  std::string growing = "demand";  ///< What `growth` and the headroom are of, in words.
 };
 
 }  // namespace twinrack::study

@@ -53,6 +53,10 @@ Item read_item(const Field& entry) {
             .step = entry["step"].integer(1, limit).value_or(1),
             .power = entry["power"].parsed(parse_power, "a power with its unit, such as 800W").value_or(Watts{})};
   item.most = entry["most"].integer(0, limit);
+  if (item.most > 0 && item.most < item.step) {
+    entry["most"].fail(
+        fmt::format("this is below the `step` of {}, so none could be bought; it counts single ones", item.step));
+  }
   if (entry["nodes"]) read_node_item(entry, item);
   if (entry["gpus"]) {
     item.kind = Item::Kind::Gpus;
@@ -64,7 +68,7 @@ Item read_item(const Field& entry) {
     item.size = *entry["size"].required().memory();
   }
   for_each_setting(entry["set"], [&](const std::string& key, const Field& value) {
-    item.settings.push_back(fmt::format("{}={}", key, trimmed(to_yaml(value.document()))));
+    item.settings.push_back(fmt::format("{}={}", key, to_yaml_line(value.document())));
   });
   return item;
 }

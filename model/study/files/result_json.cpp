@@ -142,6 +142,7 @@ static void fields(auto visit, Plan& value) {
   visit("growth_per_year", value.growth_per_year);
   visit("years", value.years);
   visit("growth", value.growth);
+  visit("growing", value.growing);
   visit("choice", value.choice);
   visit("nearest", value.nearest);
   visit("exhaustive", value.exhaustive);

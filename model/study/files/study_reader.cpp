@@ -137,7 +137,7 @@ private:
         if (fs::is_regular_file(beside, unreadable)) name.scalar = beside;
       }
     }
-    return fmt::format("{}={}", key, trimmed(to_yaml(value)));
+    return fmt::format("{}={}", key, to_yaml_line(value));
   }
 
   std::vector<std::string> settings_in(const Field& map) const {
@@ -152,6 +152,17 @@ private:
     std::vector<Alternative> alternatives;
     for (const Field& entry : map.entries()) alternatives.push_back({entry.key(), settings_in(entry)});
     return alternatives;
+  }
+
+  /// The varied value would replace the variant's, under the variant's name. Only `+` adds.
+  void refuse_if_a_variant_sets(const std::string& key, const Field& varied) const {
+    if (key.ends_with('+')) return;
+    for (const Field& variant : root_["variants"].entries()) {
+      for_each_setting(variant, [&](const std::string& own, const Field&) {
+        if (equal_ignoring_case(own, key))
+          varied.fail(fmt::format("the variant '{}' sets this too; keep it in one of the two places", variant.key()));
+      });
+    }
   }
 
   void read_varied(const Field& map, const std::string& prefix) {
@@ -169,6 +180,7 @@ private:
       if (std::ranges::any_of(study_.axes, [&](const Axis& axis) { return equal_ignoring_case(axis.key, key); })) {
         entry.fail("this is varied twice; give all its values in one list");
       }
+      refuse_if_a_variant_sets(key, entry);
       Axis& axis = study_.axes.emplace_back(Axis{key});
       for (const Document& value : values) axis.values.push_back({label_of(value), {setting_of(key, value)}});
     }

@@ -28,25 +28,36 @@ std::optional<double> next_growth(const Headroom& headroom) {
   return is_settled || next == copes || next == fails ? std::nullopt : std::optional(next);
 }
 
-std::string headroom_sentence(const Headroom& headroom, double growth_per_year) {
+std::string headroom_sentence(const Headroom& headroom, const Study& study) {
+  const std::string demand = growing_demand(study);
   if (!headroom.copes_at) {
-    return fmt::format("Today's cluster misses a target even at {:.0f}% of today's demand.", *headroom.fails_at * 100);
+    return fmt::format("Today's cluster misses a target even at {:.0f}% of today's {}.", *headroom.fails_at * 100,
+                       demand);
   }
   if (*headroom.copes_at < 1) {
-    return fmt::format("Today's cluster already misses a target. It would cope with {:.0f}% of today's demand.",
-                       *headroom.copes_at * 100);
+    return fmt::format("Today's cluster already misses a target. It would cope with {:.0f}% of today's {}.",
+                       *headroom.copes_at * 100, demand);
   }
   const double more = (*headroom.copes_at - 1) * 100;
   if (!headroom.fails_at)
-    return fmt::format("Today's cluster still copes with {:.0f}% more demand, the most that was tried.", more);
+    return fmt::format("Today's cluster still copes with {:.0f}% more {}, the most that was tried.", more, demand);
   return fmt::format(
       "Today's cluster copes with {}, and not with {:.0f}% more{}.",
-      more == 0 ? "today's demand" : fmt::format("{:.0f}% more demand", more), (*headroom.fails_at - 1) * 100,
-      headroom.years_left ? fmt::format(": {:.1f} years at {:g}% a year", *headroom.years_left, growth_per_year * 100)
-                          : "");
+      more == 0 ? "today's " + demand : fmt::format("{:.0f}% more {}", more, demand), (*headroom.fails_at - 1) * 100,
+      headroom.years_left
+          ? fmt::format(": {:.1f} years at {:g}% a year", *headroom.years_left, study.growth_per_year * 100)
+          : "");
 }
 
 }  // namespace
+
+std::string growing_demand(const Study& study) {
+  // After "workload.growth_of".
+  const std::vector<std::string_view> steps = split(study.growth_key, ".");
+  if (steps.size() <= 2) return "demand";
+  if (steps.size() == 3) return fmt::format("demand from {} jobs", is_one_of(steps[2], "gpu") ? "GPU" : "CPU");
+  return fmt::format("demand from {} {}", steps[2], fmt::join(std::span(steps).subspan(3), "."));
+}
 
 SceneOptions grown(const Study& study, double factor) {
   if (factor == 1) return study.scene;
@@ -77,7 +88,7 @@ Headroom find_headroom(const Study& study, const Samples& today, const Player& p
   if (headroom.fails_at && study.growth_per_year > 0) {
     headroom.years_left = std::log(std::max(1.0, headroom.copes_at.value_or(1))) / std::log1p(study.growth_per_year);
   }
-  headroom.sentence = headroom_sentence(headroom, study.growth_per_year) + failure;
+  headroom.sentence = headroom_sentence(headroom, study) + failure;
   return headroom;
 }
 

@@ -67,7 +67,8 @@ std::string cost_phrase(const Option& option, const Plan& result) {
 }
 
 std::string plan_answer(const Plan& result) {
-  const std::string demand = result.growth == 1 ? "" : fmt::format(" at {:.3g} times today's demand", result.growth);
+  const std::string demand =
+      result.growth == 1 ? "" : fmt::format(" at {:.3g} times today's {}", result.growth, result.growing);
   if (!result.choice) {
     std::vector<std::string> limits;
     if (result.budget) limits.push_back("the budget of " + money_text(*result.budget, result.currency));
@@ -97,8 +98,11 @@ void add_assumptions(const Study& study, double load, Plan& result) {
   std::vector<std::string>& list = result.heading.assumptions;
   if (result.example_prices) list.insert(list.begin(), "The prices are examples, not quotes. Put in your own.");
   if (result.growth != 1) {
-    list.push_back(fmt::format("Demand ({}) changes by {:+g}% a year for {}.", study.growth_key,
-                               study.growth_per_year * 100, years_text(study.years)));
+    list.push_back(fmt::format("The {} changes by {:+g}% a year for {}.", result.growing, study.growth_per_year * 100,
+                               years_text(study.years)));
+  }
+  if (!study.method.draws_new_jobs()) {
+    list.emplace_back("The targets' ranges are for the jobs of this period. Another period may differ by far more.");
   }
   if (result.price_per_kwh) {
     list.push_back(fmt::format(
@@ -125,6 +129,29 @@ void require_targets(const Study& study, const Figures& figures) {
   }
 }
 
+/// Today's first. Throws InputError if one of them, or the price list, does not fit the cluster.
+std::vector<FreeChange> free_changes(const Study& study, const Scene& today) {
+  std::vector<FreeChange> changes{{{}, Shop(study, today, 0)}};
+  for (const Alternative& policy : study.policies.value_or(usual_policies(today))) {
+    try {
+      changes.push_back({policy, Shop(study, load_scene(with_settings(study.scene, policy.settings)), 0)});
+    } catch (const InputError& error) {
+      throw InputError(study.where, fmt::format("policies.{}: {}", policy.name, error.what()));
+    }
+  }
+  return changes;
+}
+
+/// The search for the headroom needs it even if no growth is planned.
+void require_jobs_to_grow(const Study& study) {
+  if (study.growth_key == Study().growth_key) return;
+  try {
+    load_scene(grown(study, 1.1));
+  } catch (const InputError& error) {
+    throw InputError(study.where, fmt::format("growth_of: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 Plan plan(const Study& study, const Scene& today, const Player& play) {
@@ -134,14 +161,8 @@ Plan plan(const Study& study, const Scene& today, const Player& play) {
                                  study.axes.empty() ? "" : "; this study is for `twinrack sweep`"));
   }
   // Before anything is simulated, so that a fault in the price list is told at once.
-  [[maybe_unused]] const Shop checked(study, today, 0);
-  for (const Alternative& policy : study.policies.value_or(std::vector<Alternative>())) {
-    try {
-      load_scene(with_settings(study.scene, policy.settings));
-    } catch (const InputError& error) {
-      throw InputError(study.where, fmt::format("policies.{}: {}", policy.name, error.what()));
-    }
-  }
+  std::vector<FreeChange> policies = free_changes(study, today);
+  require_jobs_to_grow(study);
 
   const PriceList& prices = study.prices;
   Plan result{.currency = prices.currency,
@@ -153,6 +174,7 @@ Plan plan(const Study& study, const Scene& today, const Player& play) {
               .years = study.years,
               .growth = std::pow(1 + study.growth_per_year, study.years)};
   result.pue = prices.pue;
+  result.growing = growing_demand(study);
   if (study.power_cap) result.power_cap_watts = study.power_cap->value;
 
   const Samples now = play({"simulating today", study.method, study.scene}).baseline;
@@ -167,8 +189,6 @@ Plan plan(const Study& study, const Scene& today, const Player& play) {
 
   const double load = figures.cpu_utilisation.value_or(Estimate{}).value;
   Shop shop(study, today, load);
-  std::vector<Alternative> policies = study.policies.value_or(usual_policies(today));
-  policies.insert(policies.begin(), Alternative{});
   Trials trials(study, later, unchanged, shop, std::move(policies), play);
   result.exhaustive = search(trials, shop);
   const std::optional<Candidate> choice = trials.choose();

@@ -40,8 +40,6 @@ std::string hostlist_of(const Cluster& cluster, const std::vector<NodeId>& nodes
   return compress_hostlist(names);
 }
 
-std::string as_value(const Document& document) { return std::string(trimmed(to_yaml(document))); }
-
 }  // namespace
 
 Shop::Shop(const Study& study, const Scene& today, double load)
@@ -133,8 +131,8 @@ void Shop::add_node_types(const Basket& basket, std::vector<std::string>& settin
     Document group = item.group.empty() ? item.figures : Field(platform_)["nodes"][item.group].document();
     group.erase("names");
     group.set("count", Document::of(std::to_string(basket[i])));
-    settings.push_back(fmt::format("nodes.{}={}", item.name, as_value(group)));
-    if (!item.group.empty()) settings.push_back(fmt::format("nodes.{}={}", item.name, as_value(item.figures)));
+    settings.push_back(fmt::format("nodes.{}={}", item.name, to_yaml_line(group)));
+    if (!item.group.empty()) settings.push_back(fmt::format("nodes.{}={}", item.name, to_yaml_line(item.figures)));
 
     const NodeId neighbour =
         item.group.empty() ? static_cast<NodeId>(cluster_.nodes.size()) - 1 : nodes_of(item).back();
@@ -199,11 +197,10 @@ std::optional<Shop::Quote> Shop::work_out(const Basket& basket) const {
     besides += items_[i].power * units;
   }
   if (study_.budget && quote.price > *study_.budget) return std::nullopt;
-  quote.settings = settings_for(basket);
 
   std::optional<Power> power;
   try {
-    power = power_of(cluster_with(quote.settings));
+    power = power_of(cluster_with(settings_for(basket)));
   } catch (const InputError&) {
     // Each item is sound by itself, so this many, or these together, cannot be built: 65 GPUs in a node.
     return std::nullopt;

@@ -16,7 +16,6 @@ using Basket = std::vector<int>;
 class Shop {
 public:
   struct Quote {
-    std::vector<std::string> settings;
     std::vector<Option::Line> lines;
     double price = 0, electricity = 0;
     std::optional<Watts> peak;
@@ -36,6 +35,7 @@ public:
   /// Nothing if it is past an item's `most`, the budget or the power cap, or if two of its items set the same key.
   /// An empty basket always has one.
   const std::optional<Quote>& quote(const Basket& basket);
+  std::vector<std::string> settings_for(const Basket& basket) const;
 
 private:
   void check(const Item& item) const;
@@ -44,13 +44,12 @@ private:
   std::vector<NodeId> nodes_of(const Item& item) const;
   int units_in(const Basket& basket, std::size_t item) const;
   void add_node_types(const Basket& basket, std::vector<std::string>& settings) const;
-  std::vector<std::string> settings_for(const Basket& basket) const;
   Cluster cluster_with(const std::vector<std::string>& settings) const;
   std::optional<Quote> work_out(const Basket& basket) const;
 
   const Study& study_;
   const std::vector<Item>& items_;
-  const Cluster& cluster_;
+  Cluster cluster_;
   Document platform_;
   double load_;
   std::vector<int> most_;

@@ -1,6 +1,7 @@
 #include "model/study/planner/trials.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include "model/study/variant.hpp"
@@ -26,7 +27,7 @@ bool meets_surely(const Variant& variant) {
 }  // namespace
 
 Trials::Trials(const Study& study, SceneOptions scene, const Samples& unchanged, Shop& shop,
-               std::vector<Alternative> policies, const Player& play)
+               std::vector<FreeChange> policies, const Player& play)
     : study_(study), scene_(std::move(scene)), shop_(shop), policies_(std::move(policies)), play_(play) {
   add({Basket(shop.size())}, unchanged, nullptr);
 }
@@ -37,9 +38,9 @@ const Option* Trials::find(const Candidate& candidate) const {
 }
 
 std::vector<std::string> Trials::settings_of(const Candidate& candidate) const {
-  std::vector<std::string> settings = shop_.quote(candidate.basket)->settings;
-  const std::vector<std::string>& policy = policies_[candidate.policy].settings;
-  settings.insert(settings.end(), policy.begin(), policy.end());
+  const FreeChange& policy = policies_[candidate.policy];
+  std::vector<std::string> settings = policy.change.settings;
+  std::ranges::move(policy.shop.settings_for(candidate.basket), std::back_inserter(settings));
   return settings;
 }
 
@@ -50,7 +51,7 @@ bool Trials::is_within_cap(const Option& option) const {
 void Trials::add(const Candidate& candidate, const Samples& samples, const Samples* baseline) {
   const Shop::Quote& quote = *shop_.quote(candidate.basket);
   Option& option = options_[candidate] = {.purchase = quote.lines,
-                                          .policy = policies_[candidate.policy].name,
+                                          .policy = policies_[candidate.policy].change.name,
                                           .price = quote.price,
                                           .electricity = quote.electricity,
                                           .cost = quote.cost()};

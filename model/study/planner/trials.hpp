@@ -17,12 +17,20 @@ struct Candidate {
   auto operator<=>(const Candidate&) const = default;
 };
 
+/// A change that costs nothing.
+struct FreeChange {
+  Alternative change;
+  /// For the cluster as the change leaves it. A purchase comes on top of that, or a change that lists a partition's
+  /// nodes would leave out the new ones.
+  Shop shop;
+};
+
 /// The options that a plan has simulated, and which of them to choose.
 class Trials {
 public:
   /// `scene` is today's cluster under the planned demand, and `unchanged` its replicas. The first policy is today's.
-  Trials(const Study& study, SceneOptions scene, const Samples& unchanged, Shop& shop,
-         std::vector<Alternative> policies, const Player& play);
+  Trials(const Study& study, SceneOptions scene, const Samples& unchanged, Shop& shop, std::vector<FreeChange> policies,
+         const Player& play);
 
   std::size_t policy_count() const { return policies_.size(); }
   std::size_t tries_left() const { return study_.tries - std::min<std::size_t>(study_.tries, options_.size()); }
@@ -51,7 +59,7 @@ private:
   const Study& study_;
   SceneOptions scene_;
   Shop& shop_;
-  std::vector<Alternative> policies_;
+  std::vector<FreeChange> policies_;
   const Player& play_;
   std::map<Candidate, Option> options_;
 };

@@ -151,6 +151,29 @@ targets: [95% of GPU jobs start within 2 h, 92% of CPU jobs start within 2 h]
              "1 x node");
   }
 
+  void a_policy_that_lists_nodes_keeps_the_new_ones_data() {
+    QTest::addColumn<std::string>("item");
+    QTest::newRow("more of a group") << std::string("n");
+    QTest::newRow("a new kind") << std::string("{cores: 16, memory: 64GB}");
+  }
+  void a_policy_that_lists_nodes_keeps_the_new_ones() {
+    QFETCH(std::string, item);
+    // Twelve jobs at a time of a half node each: today's four nodes, the lent one, and one more.
+    const Json choice =
+        choice_of(plan_for(steady_jobs("sbatch: -c 8 --mem=1G -t 150, runs: 119min"),
+                           "policies: {lend: {partitions.cpu.nodes: 'n[1-4],g1'}}",
+                           fmt::format("prices: {{items: {{x: {{nodes: {}, price: 1, most: 2}}}}}}\n", item)));
+    QCOMPARE(choice["name"].get<std::string>(), "1 x x, with lend");
+    for (const std::string setting : choice["settings"]) QVERIFY(setting.find('\n') == std::string::npos);
+  }
+
+  void it_says_whose_demand_grows() {
+    const Json plan = plan_for(steady_jobs("sbatch: -p gpu --gpus=1 -t 60, runs: 9min"),
+                               "policies: []\ngrowth: 10%\ngrowth_of: gpu", "");
+    VERIFY_CONTAINS(plan["answer"].get<std::string>(), "1.1 times today's demand from GPU jobs");
+    VERIFY_CONTAINS(plan["headroom"]["sentence"].get<std::string>(), "demand from GPU jobs");
+  }
+
   void electricity_can_decide() {
     constexpr std::string_view two_types = R"(
 prices:
@@ -204,6 +227,10 @@ prices:
     VERIFY_CONTAINS(fault("power_cap: 9kW\nprices: {items: {x: {nodes: {cores: 4, memory: 1GB}, price: 1}}}"),
                     "needs the power of the nodes 'x'");
     VERIFY_CONTAINS(fault("policies: {x: {slurm.PriorityWieghtAge: 1}}"), "PriorityWeightAge");
+    VERIFY_CONTAINS(fault("prices: {items: {x: {nodes: n, price: 1, step: 4, most: 2}}}"), "below the `step` of 4");
+    VERIFY_CONTAINS(fault("growth_of: user.nobody"), "s.yaml: growth_of: ");
+    VERIFY_CONTAINS(fault("variants: {big: {nodes.n.count: 8}}\nvary: {nodes.n.count: [3, 5]}"),
+                    "the variant 'big' sets this too");
   }
 };
 

@@ -115,6 +115,14 @@ private slots:
     verify_anonymous(page_of({"change", "--anonymise"}));
   }
 
+  void a_user_who_loses_every_job_is_named() {
+    QCOMPARE(
+        twinrack({"compare", "scene.yaml", "--set", "jobs.0.sbatch=-n 5", "--replicas", "2", "--out", "lost"}).status,
+        0);
+    VERIFY_CONTAINS(page_of({"lost"}), "alice</td><td>1</td>");
+    verify_anonymous(page_of({"lost", "--anonymise"}));
+  }
+
   void a_sweep_with_a_failed_variant() {
     scratch_.write("sweep.yaml", R"(scene: scene.yaml
 replicas: 2
@@ -143,6 +151,7 @@ budget: )") + budget);
       const std::string html = page_of({"planned"});
       VERIFY_CONTAINS(html, answer);
       VERIFY_CONTAINS(html, "What does more money buy?");
+      QVERIFY(html.find("With electricity") == std::string::npos);
     }
   }
 
