@@ -16,8 +16,8 @@ void gui_command(std::vector<std::string> arguments) {
   argv.push_back(nullptr);
   execv(program.c_str(), argv.data());
   const std::error_code cause(errno, std::generic_category());
-  throw std::runtime_error(
-      fmt::format("cannot start {}: {}. `./dev build` builds the window", program, cause.message()));
+  throw std::runtime_error(fmt::format("cannot start {}: {}. Install the package twinrack-gui, or run `./dev build`",
+                                       program, cause.message()));
 }
 
 }  // namespace twinrack::cli

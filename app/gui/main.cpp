@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QIcon>
 #include <QScreen>
 #include <QSettings>
 #include <cstdlib>
@@ -101,6 +102,8 @@ void present(MainWindow& window, const LaunchOptions& options) {
   const QApplication application(argument_count, argv);
   qInstallMessageHandler(usual_handler);
   QApplication::setStyle("Fusion");
+  QApplication::setDesktopFileName("twinrack");
+  QApplication::setWindowIcon(QIcon(":/twinrack.svg"));
 
   auto window = std::make_unique<MainWindow>(QApplication::applicationDirPath() + "/twinrack");
   Session& session = window->session();
