@@ -26,18 +26,22 @@ constexpr int frames = 150;
 constexpr Seconds tick{1.0 / 60};
 constexpr QSize screen(1920, 1080);
 
-/// 10,000 nodes, kept nearly full by a million jobs of the generator's usual mix.
-constexpr std::string_view large_scene = R"(
-policy: fcfs
-platform:
-  nodes:
-    n: {count: 9500, cores: 64, memory: 256GB, power: {idle: 200W, busy: 450W}}
-    gpu: {count: 500, cores: 64, memory: 1TB, gpus: 4, power: {idle: 300W, busy: 600W}}
-  partitions: {cpu: {nodes: n}, gpu: {nodes: gpu}}
-  network: {bandwidth: 100Gbps}
-  storage: {capacity: 10PB}
-workload: {jobs: 1000000, load: 0.9, users: 500, mix: {arrays: 50, openmp: 30, mpi: 0.2, big_memory: 10, gpu: 10}}
-)";
+/// A million jobs in SWF that keep 10,000 nodes of 16 cores full: most take a node or half of one, and a few hundreds.
+std::string large_log() {
+  std::mt19937 random(1);
+  const auto up_to = [&](unsigned most) { return 1 + random() % most; };
+  std::string log = "; MaxNodes: 10000\n; MaxProcs: 160000\n";
+  double submit = 0;
+  for (int job = 1; job <= 1'000'000; ++job) {
+    const auto kind = up_to(100);
+    const auto cpus = kind <= 20 ? 8 : kind <= 75 ? 16 : kind <= 98 ? 16 * up_to(8) : 16 * up_to(200);
+    const auto runtime = 60 * up_to(240);
+    submit += 2.8 * (1 + 0.5 * std::sin(submit / 13'751));
+    log += fmt::format("{0} {1:.0f} -1 {2} {3} -1 -1 {3} {4} -1 1 {5} {6} -1 -1 -1 -1 -1\n", job, submit, runtime, cpus,
+                       runtime * up_to(3), up_to(500), up_to(12));
+  }
+  return log;
+}
 
 Seconds time_of(const std::function<void()>& action) {
   QElapsedTimer timer;
@@ -188,7 +192,8 @@ int main(int argc, char** argv) try {
 
   const std::string large = argc > 1 ? argv[1] : scratch.path("large").string();
   if (argc == 1)
-    test::cost_of({test::built_twinrack(), "run", scratch.write("large.yaml", large_scene), "--out", large});
+    test::cost_of({test::built_twinrack(), "run", "--workload", scratch.write("large.swf", large_log()), "--policy",
+                   "fcfs", "--out", large});
   bench.time_until_shown("Opening a million jobs on 10,000 nodes", 2'000,
                          [&](Session& session) { session.open({.scene = large}); });
   bench.time_views(views, 33);

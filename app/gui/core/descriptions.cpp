@@ -41,13 +41,6 @@ std::string use_text(const RunData& data, AttemptId id, Seconds now) {
   return stint->bytes > 0 ? text + ", at " + format_amount(rate_of(*stint).value, "B/s") : text;
 }
 
-const Share* share_on(const Playback& playback, AttemptId id, NodeId node) {
-  for (const Share& share : playback.run().history.shares_of(playback.attempt(id))) {
-    if (share.first_node <= node && node < share.first_node + share.node_count) return &share;
-  }
-  return nullptr;
-}
-
 std::string condition_text(const Playback& playback, NodeId node, Seconds now) {
   const Run& run = playback.run();
   std::string text;
@@ -100,6 +93,13 @@ std::string describe_job(const RunData& data, AttemptId id, Seconds now) {
   const Attempt& job = data.playback.attempt(id);
   return fmt::format("Job {} {}\n{}\n{}\n{}", to_string(job.id), one_line(job.name.str()), who_text(job),
                      resources_text(data.run().cluster, job), job_status(data, id, now));
+}
+
+const Share* share_on(const Playback& playback, AttemptId id, NodeId node) {
+  for (const Share& share : playback.run().history.shares_of(playback.attempt(id))) {
+    if (share.first_node <= node && node < share.first_node + share.node_count) return &share;
+  }
+  return nullptr;
 }
 
 std::vector<AttemptId> jobs_on(const Playback& playback, NodeId node, Seconds now) {

@@ -22,6 +22,8 @@ std::string hardware_text(const Cluster& cluster, const NodeGroup& group);
 /// How the job stands at that moment.
 std::string job_status(const RunData& data, AttemptId id, Seconds now);
 std::string describe_job(const RunData& data, AttemptId id, Seconds now);
+/// Null if the job has no part of the node.
+const Share* share_on(const Playback& playback, AttemptId id, NodeId node);
 /// In order of start.
 std::vector<AttemptId> jobs_on(const Playback& playback, NodeId node, Seconds now);
 std::string describe_node(const Playback& playback, NodeId node, Seconds now);

@@ -98,6 +98,15 @@ QString node_page(const RunData& data, NodeId node, Seconds now, const Theme& th
   const std::vector<AttemptId> jobs = jobs_on(data.playback, node, now);
   page += rich::heading("Jobs on it now") + (jobs.empty() ? rich::paragraph("None") : job_list(data.playback, jobs));
 
+  constexpr std::size_t most_looked_at = 100'000, most_next = 6;
+  const auto starts = data.playback.starts({now + Seconds{1e-6}});
+  QStringList next;
+  for (const Playback::Event& start : starts.first(std::min(starts.size(), most_looked_at))) {
+    if (std::cmp_less(next.size(), most_next) && share_on(data.playback, start.attempt, node) != nullptr)
+      next << line_of(rich::quiet(clock_text(run, start.at) + ' ', theme) + job_link(data.playback, start.attempt));
+  }
+  if (!next.empty()) page += rich::heading("Next to start on it") + next.join("");
+
   QStringList closures;
   const auto add = [&](Interval when, const std::string& what) {
     closures << line_of(moment_link(when.from, clock_text(run, when.from)) +

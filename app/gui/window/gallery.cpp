@@ -113,7 +113,7 @@ void show_gallery(QWidget* parent, const Theme& theme, const std::function<void(
   auto* const column = new QVBoxLayout(dialog);
   column->setContentsMargins({});
   column->addWidget(scroll);
-  dialog->resize(QSize(76 * theme.em, cards->sizeHint().height() + theme.em).boundedTo(parent->size() * 0.92));
+  dialog->resize(QSize(86 * theme.em, cards->sizeHint().height() + theme.em).boundedTo(parent->size() * 0.92));
   dialog->open();
 }
 

@@ -93,7 +93,7 @@ Document read_yaml_platform(const TextFile& file) {
 
 /// A slurm.conf is told from others by its folder.
 std::string name_from(const std::filesystem::path& path) {
-  const std::string folder = path.parent_path().filename().string();
+  const std::string folder = absolute(path).lexically_normal().parent_path().filename().string();
   return path.stem() == "slurm" && !folder.empty() && !folder.starts_with('.') ? folder : path.stem().string();
 }
 
