@@ -7,5 +7,5 @@ target_compile_definitions(twinrack_window PUBLIC QT_NO_KEYWORDS PRIVATE TWINRAC
 target_link_libraries(twinrack_window PUBLIC twinrack_model Qt6::Widgets PRIVATE Qt6::Charts Qt6::Concurrent Qt6::Svg)
 
 add_executable(twinrack-gui main.cpp)
-qt_add_resources(twinrack-gui icon BASE ${PROJECT_SOURCE_DIR}/packaging FILES ${PROJECT_SOURCE_DIR}/packaging/twinrack.svg)
+qt_add_resources(twinrack-gui icon PREFIX / BASE ${PROJECT_SOURCE_DIR}/packaging FILES ${PROJECT_SOURCE_DIR}/packaging/twinrack.svg)
 target_link_libraries(twinrack-gui PRIVATE twinrack_window)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <numeric>
 #include <tuple>
 #include <unordered_map>
@@ -59,10 +60,14 @@ Playback::Playback(Run run)
       priorities_(run_.history.priorities, run_.history.attempts.size()),
       interruptions_(run_.history.interruptions, run_.history.attempts.size()),
       stints_(run_.history.stints, run_.history.attempts.size()) {
+  // Each part is a few sorts of all the jobs.
+  constexpr std::size_t worth_a_thread = 50'000;
+  const auto policy = run_.history.attempts.size() > worth_a_thread ? std::launch::async : std::launch::deferred;
+  std::future<void> curves = std::async(policy, [this] { build_curves(); });
   index_jobs();
   index_nodes();
-  build_curves();
   list_moments();
+  curves.get();
 }
 
 void Playback::index_jobs() {

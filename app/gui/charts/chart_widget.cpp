@@ -26,11 +26,11 @@ bool is_over_budget() {
   return false;
 }
 
-QPixmap blank_pixmap(QSize size, double pixel_ratio, const QColor& colour) {
-  QPixmap image(size * pixel_ratio);
+/// Keeps its memory if it can: fresh pages cost more than painting them.
+void wipe(QPixmap& image, QSize size, double pixel_ratio, const QColor& colour) {
+  if (image.size() != size * pixel_ratio) image = QPixmap(size * pixel_ratio);
   image.setDevicePixelRatio(pixel_ratio);
   image.fill(colour);
-  return image;
 }
 
 }  // namespace
@@ -45,7 +45,8 @@ ChartWidget::ChartWidget(ViewState& state) : state_(state) {
           tell(this, "Not exported", failure->message);
       };
       const QString name = to_qt(chart_.title).toLower().replace(QRegularExpression("\\W+"), "-");
-      choose_file(this, FileChoice::Save, "Export the chart", QString("%1 (*%2)").arg(format, suffix), save, name + suffix);
+      choose_file(this, FileChoice::Save, "Export the chart", QString("%1 (*%2)").arg(format, suffix), save,
+                  name + suffix);
     });
   }
   export_ = new_tool_button("export", "Export the chart", menu);
@@ -53,6 +54,9 @@ ChartWidget::ChartWidget(ViewState& state) : state_(state) {
   export_->setText("⋯");
   export_->setToolTip("Export as PNG, SVG or CSV");
   export_->setStyleSheet("padding: 0");
+  retry_.setSingleShot(true);
+  connect(&retry_, &QTimer::timeout, this, [this] { update(); });
+  connect(&state, &ViewState::range_changed, this, [this] { since_zoom_.start(); });
   connect(&state, &ViewState::look_changed, this, [this] {
     drawn_ = {};
     outdate();
@@ -85,7 +89,7 @@ const ChartFrame& ChartWidget::frame() {
   if (frame_) return *frame_;
   QPixmap ruler(1, 1);
   Canvas canvas(&ruler, state_.theme(), text_cache_);
-  picture_ = {};
+  is_composed_ = false;
   return frame_.emplace(canvas, shown, rect(), left_margin_);
 }
 
@@ -94,19 +98,22 @@ QRectF ChartWidget::plot() { return frame().plot(); }
 void ChartWidget::draw_series() {
   const QRectF area = plot();
   const double margin = state_.theme().em;
-  drawn_.image = blank_pixmap((area.size() + QSizeF(2, 2) * margin).toSize(), devicePixelRatio(), Qt::transparent);
+  wipe(drawn_.image, (area.size() + QSizeF(2, 2) * margin).toSize(), devicePixelRatio(), Qt::transparent);
   QPainter painter(&drawn_.image);
   painter.setRenderHint(QPainter::Antialiasing);
   paint_series(painter, chart_, {QPointF(margin, margin), area.size()}, state_.theme().em);
-  const auto value_at = [&](double x, double y) { return QPointF(chart_.x.value(x / area.width()), chart_.y.value(y / area.height())); };
+  const auto value_at = [&](double x, double y) {
+    return QPointF(chart_.x.value(x / area.width()), chart_.y.value(y / area.height()));
+  };
   drawn_.top_left = value_at(-margin, area.height() + margin);
   drawn_.bottom_right = value_at(area.width() + margin, -margin);
   drawn_.is_current = true;
-  picture_ = {};
+  drawn_.age.start();
+  is_composed_ = false;
 }
 
 void ChartWidget::compose() {
-  picture_ = blank_pixmap(size(), devicePixelRatio(), state_.theme().page);
+  wipe(picture_, size(), devicePixelRatio(), state_.theme().page);
   Canvas canvas(&picture_, state_.theme(), text_cache_);
   frame_->paint(canvas);
   if (!drawn_.is_current) canvas.setClipRect(frame_->plot().toRect());
@@ -122,13 +129,16 @@ void ChartWidget::compose() {
 void ChartWidget::paintEvent(QPaintEvent* /*event*/) {
   const ChartFrame& shown = frame();
   if (drawn_.image.devicePixelRatio() != devicePixelRatio()) drawn_.is_current = false;
-  if (!drawn_.is_current && !is_over_budget()) draw_series();
+  constexpr qint64 calm_ms = 50, oldest_ms = 1'500;
+  const bool is_zooming = since_zoom_.isValid() && since_zoom_.elapsed() < calm_ms && !drawn_.image.isNull() &&
+                          drawn_.age.elapsed() < oldest_ms;
+  if (!drawn_.is_current && !is_zooming && !is_over_budget()) draw_series();
   waiting_.reset();
   if (!drawn_.is_current) {
     waiting_.emplace();
-    QTimer::singleShot(0, this, [this] { update(); });
+    retry_.start(is_zooming ? calm_ms : 0);
   }
-  if (picture_.isNull()) compose();
+  if (!std::exchange(is_composed_, true)) compose();
   Canvas canvas(this, state_.theme(), text_cache_);
   canvas.drawPixmap(0, 0, picture_);
   paint_over(canvas, shown);
@@ -143,7 +153,9 @@ QString ChartWidget::hover_text() {
   double nearest = 3.0 * state_.theme().em;
   std::string text;
   for (const Series& series : chart_.series) {
-    if (series.style == Series::Style::Whiskers || (series.name.empty() && chart_.series.size() > 1 && series.notes.empty())) continue;
+    if (series.style == Series::Style::Whiskers ||
+        (series.name.empty() && chart_.series.size() > 1 && series.notes.empty()))
+      continue;
     for (qsizetype i = 0; i < series.points.size(); ++i) {
       const QPointF point = series.points[i];
       QPointF place = frame_->position(point);
@@ -151,10 +163,13 @@ QString ChartWidget::hover_text() {
       const double distance = QLineF(place, *pointer()).length();
       if (distance >= nearest) continue;
       nearest = distance;
-      const auto words = [](const Axis& axis, double value) { return axis.text ? axis.text(value) : fmt::format("{:g}", value); };
-      text = i < std::ssize(series.notes) ? series.notes[i]
-                                          : fmt::format("{}\n{}, {}", one_line(series.name.empty() ? chart_.title : series.name),
-                                                        words(chart_.x, point.x()), words(chart_.y, point.y()));
+      const auto words = [](const Axis& axis, double value) {
+        return axis.text ? axis.text(value) : fmt::format("{:g}", value);
+      };
+      text = i < std::ssize(series.notes)
+                 ? series.notes[i]
+                 : fmt::format("{}\n{}, {}", one_line(series.name.empty() ? chart_.title : series.name),
+                               words(chart_.x, point.x()), words(chart_.y, point.y()));
     }
   }
   return to_qt(text);

@@ -14,8 +14,8 @@ namespace twinrack::gui {
 
 /// One chart on a card. Pointing gives values, and the button in its corner exports it.
 ///
-/// Only a few series are drawn anew in one frame. The others show their last picture, stretched to the new axes, until
-/// their turn comes.
+/// Only a few series are drawn anew in one frame, and hardly any during a zoom. The others show their last picture,
+/// stretched to the new axes, until their turn comes.
 class ChartWidget : public PointerView {
   Q_OBJECT
 
@@ -54,6 +54,7 @@ private:
     QPixmap image;
     QPointF top_left, bottom_right;
     bool is_current = false;
+    QElapsedTimer age;
   };
 
   const ChartFrame& frame();
@@ -66,7 +67,10 @@ private:
   std::optional<ChartFrame> frame_;
   Drawn drawn_;
   std::optional<Unsettled> waiting_;
+  QElapsedTimer since_zoom_;
+  QTimer retry_;
   QPixmap picture_;
+  bool is_composed_ = false;
   TextCache text_cache_;
   QToolButton* export_;
 };

@@ -1,6 +1,7 @@
 #include "app/gui/core/run_data.hpp"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include <fmt/core.h>
@@ -40,15 +41,15 @@ Seconds pace_for(const Playback& playback) {
 }  // namespace
 
 RunData::RunData(Run played, const RunData* earlier)
-    : playback(std::move(played)),
-      use(playback),
-      summary(summarise(run())),
-      notes(notes_on(run(), summary)),
-      natural_pace(pace_for(playback)) {
+    : playback(std::move(played)), use(playback), natural_pace(pace_for(playback)) {
+  std::future<Summary> summarised = std::async(std::launch::async, [this] { return summarise(run()); });
   const History& history = run().history;
   for (const ColourBy by : {ColourBy::Account, ColourBy::User, ColourBy::Partition})
-    colourings.at(static_cast<std::size_t>(by)) = Owners(history, by, earlier != nullptr ? &earlier->owners(by) : nullptr);
+    colourings.at(static_cast<std::size_t>(by)) =
+        Owners(history, by, earlier != nullptr ? &earlier->owners(by) : nullptr);
   colourings.back() = Owners(history, use);
+  summary = summarised.get();
+  notes = notes_on(run(), summary);
   const auto starts = playback.starts({never * -1});
   has_backfill = !starts.empty() && starts.back().backfilled_so_far > 0;
 }

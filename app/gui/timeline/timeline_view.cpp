@@ -105,7 +105,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
   if (const QSize pixels = size() * devicePixelRatio();
       std::exchange(picture_is_stale_, false) || frame_.size() != pixels) {
     ask_for_picture();
-    frame_ = QPixmap(pixels);
+    if (frame_.size() != pixels) frame_ = QPixmap(pixels);
     frame_.setDevicePixelRatio(devicePixelRatio());
     frame_.fill(theme.page);
     Canvas canvas(&frame_, theme, text_cache_);
