@@ -12,6 +12,8 @@
 #include "app/gui/core/widgets.hpp"
 #include "model/formats/input_kind.hpp"
 #include "model/formats/open_run.hpp"
+#include "model/formats/scene_source.hpp"
+#include "model/formats/yaml.hpp"
 
 namespace twinrack::gui {
 
@@ -24,7 +26,11 @@ OpenedFiles understand_files(const QStringList& files, const SceneOptions& scene
     const bool is_in_run =
         is_run_folder(info.absolutePath().toStdString()) && info.fileName() != to_qt(run_file::scene);
     const std::string path = (is_in_run && !info.isDir() ? info.absolutePath() : info.absoluteFilePath()).toStdString();
-    switch (info.isDir() || is_in_run ? InputKind::Scene : kind_of(read_text_file(path))) {
+    const std::optional<TextFile> text = info.isDir() || is_in_run ? std::nullopt : std::optional(read_text_file(path));
+    const InputKind kind = text ? kind_of(*text) : InputKind::Scene;
+    if (text && kind == InputKind::Scene && is_study(parse_yaml(text->text, text->at().file)))
+      return {.study = to_qt(path)};
+    switch (kind) {
       case InputKind::Platform: given.platform = path; break;
       case InputKind::Log: given.workload = path; break;
       case InputKind::Accounts: given.accounts.push_back(path); break;
@@ -95,6 +101,7 @@ void Documents::open_files(const QStringList& files, const SceneOptions& on_top_
       [this](const Outcome<OpenedFiles>& opened) {
         if (!opened.value) return Q_EMIT said(opened.failure.message);
         if (opened.value->scene) return open(*opened.value->scene);
+        if (!opened.value->study.isEmpty()) Q_EMIT study_opened(opened.value->study);
         if (!opened.value->script.isEmpty()) Q_EMIT script_opened(opened.value->script);
       });
 }

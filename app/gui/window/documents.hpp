@@ -32,6 +32,7 @@ public:
 
 Q_SIGNALS:
   void script_opened(const QString& file);
+  void study_opened(const QString& file);
   void said(const QString& text);
 
 private:
@@ -47,7 +48,7 @@ private:
 /// What `files` amount to, on top of `scene`. Reads them, so it can take long. Throws InputError.
 struct OpenedFiles {
   std::optional<SceneOptions> scene;
-  QString script;
+  QString script, study;
 };
 OpenedFiles understand_files(const QStringList& files, const SceneOptions& scene);
 

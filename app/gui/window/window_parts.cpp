@@ -88,6 +88,10 @@ void MainWindow::add_parts() {
   auto* const studies = new StudiesView(session_);
   connect(studies, &StudiesView::scene_wanted, documents_, &Documents::open);
   connect(studies, &StudiesView::variant_applied, this, [this] { workspace_->show_part("cluster"); });
+  connect(documents_, &Documents::study_opened, this, [this, studies](const QString& file) {
+    workspace_->show_part("studies");
+    studies->open_study(file);
+  });
   add_part(Place::Centre, "Studies", studies);
   add_part(Place::Centre, "Compare",
            new_comparison_view(session_, new ChartsView(state(), ChartsView::Set::Comparison)));

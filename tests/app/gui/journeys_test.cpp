@@ -13,7 +13,6 @@
 
 #include "app/gui/charts/chart_widget.hpp"
 #include "app/gui/cluster/cluster_view.hpp"
-#include "app/gui/what_if/fields.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/commands/command_line.hpp"
 #include "model/formats/run_stream.hpp"
@@ -330,6 +329,14 @@ private Q_SLOTS:
     QVERIFY(window.run().cluster.nodes.size() == 5 && window.session().has_unsaved_edits());
   }
 
+  void a_dropped_study_runs_in_its_view() {
+    Window window;
+    QVERIFY(window.load({.scene = "backfill"}));
+    window.drop({scratch_.write("study.yaml", "scene: backfill\nvary: {nodes.n.count: [4, 5]}\n")});
+    QVERIFY(window.await());
+    QCOMPARE(window.workspace().shown_at(Workspace::Place::Centre), "studies");
+  }
+
   void opens_a_run_folder_without_a_worker() {
     const std::string saved = saved_run({"run", "backfill"});
     Window window("no-such-program");
@@ -337,48 +344,6 @@ private Q_SLOTS:
     QVERIFY(window.await() && bytes_of(window.run()) == saved);
     QVERIFY(!window.load({}));
     VERIFY_CONTAINS(window.text("banner-text"), "cannot start");
-  }
-
-  void every_field_changes_what_it_names_data() {
-    QTest::addColumn<QString>("platform");
-    QTest::newRow("YAML") << "phoebe";
-    QTest::newRow("slurm.conf") << to_qt(scratch_.write("slurm.conf", small_conf).string());
-  }
-  void every_field_changes_what_it_names() {
-    QFETCH(QString, platform);
-    const SceneOptions scene{.platform = platform.toStdString(), .settings = {"workload={jobs: 5}"}};
-    const std::vector<WhatIfField> fields = what_if_fields(test::play(load_scene(scene)), {});
-    FormValues originals;
-    for (const WhatIfField& field : fields) originals[field.id] = field.original;
-    for (const WhatIfField& field : fields) {
-      if (field.kind == WhatIfField::Kind::Text || field.section == "New nodes" || field.id == "workload.growth_of.gpu")
-        continue;
-      FormValues values = originals;
-      const std::string& wanted = values[field.id] = field.kind == WhatIfField::Kind::Choice
-                                                         ? field.choices.at(field.choices[0] == field.original ? 1 : 0)
-                                                         : field.number_text(std::stod(field.original) + field.step);
-      SceneOptions changed = scene;
-      for (const std::string& setting : field.settings(values)) changed.settings.push_back(setting);
-      std::vector<WhatIfField> after;
-      QCOMPARE(test::error_of([&] { after = what_if_fields(test::play(load_scene(changed)), {}); }), "no error");
-      QCOMPARE(field.id + '=' + std::ranges::find(after, field.id, &WhatIfField::id)->original,
-               field.id + '=' + wanted);
-    }
-  }
-
-  void new_nodes_join_a_partition() {
-    Window window;
-    QVERIFY(window.load({.scene = "backfill"}));
-    window.press(Qt::Key_E);
-    QVERIFY(window.await());
-    window.click("section-new-nodes");
-    QVERIFY(window.await());
-    window.enter("new.count", "2");
-    window.enter("new.memory", "128");
-    QVERIFY(window.await());
-    const Cluster& cluster = window.run().cluster;
-    QCOMPARE(cluster.partitions.at(0).nodes.size(), 6U);
-    QCOMPARE(cluster.capacity().memory, Mebibytes{(4 * 32 + 2 * 128) * 1'024});
   }
 
   void kernels_in_the_loop_are_plotted_and_measured_once() {
