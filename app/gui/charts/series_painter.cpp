@@ -16,12 +16,14 @@ namespace {
 /// longer over them than over the lines.
 class Plotter {
 public:
-  Plotter(const QSizeF& size, double em) : size_(size), em_(em), chart_(new QChart), across_(new QValueAxis), up_(new QValueAxis) {
+  Plotter(const QSizeF& size, double em)
+      : size_(size), em_(em), chart_(new QChart), across_(new QValueAxis), up_(new QValueAxis) {
     scene_.setItemIndexMethod(QGraphicsScene::NoIndex);
     scene_.addItem(chart_);
     chart_->setBackgroundVisible(false);
     chart_->legend()->hide();
-    for (const auto& [axis, side, length] : {std::tuple(across_, Qt::AlignBottom, size.width()), {up_, Qt::AlignLeft, size.height()}}) {
+    for (const auto& [axis, side, length] :
+         {std::tuple(across_, Qt::AlignBottom, size.width()), {up_, Qt::AlignLeft, size.height()}}) {
       axis->setVisible(false);
       axis->setRange(-margin() / length, 1 + margin() / length);
       chart_->addAxis(axis, side);
@@ -90,11 +92,12 @@ QList<QPointF> floor_under(const QList<QPointF>& points) { return {{points.front
 }  // namespace
 
 void paint_series(QPainter& painter, const Chart& chart, const QRectF& plot, double em) {
-  using Style = Series::Style;
+  using enum Series::Style;
   Plotter plotter(plot.size(), em);
   QList<QPointF> stack;
-  const auto bar_count = static_cast<double>(std::ranges::count(chart.series, Style::Bars, &Series::style));
-  const double bar_height = std::min(0.7, 1.6 * em * bar_count * std::abs(chart.y.to - chart.y.from) / plot.height()) / bar_count;
+  const auto bar_count = static_cast<double>(std::ranges::count(chart.series, Bars, &Series::style));
+  const double bar_height =
+      std::min(0.7, 1.6 * em * bar_count * std::abs(chart.y.to - chart.y.from) / plot.height()) / bar_count;
   double bar_top = -bar_height * bar_count / 2;
   for (const Series& series : chart.series) {
     if (series.points.empty()) continue;
@@ -102,19 +105,19 @@ void paint_series(QPainter& painter, const Chart& chart, const QRectF& plot, dou
     QColor tint = series.colour;
     tint.setAlphaF(0.16F);
     switch (series.style) {
-      case Style::Area: plotter.area(points, floor_under(points), tint); [[fallthrough]];
-      case Style::Line: plotter.line(points, series.colour); break;
-      case Style::Dashed: plotter.line(points, series.colour, Qt::DashLine); break;
-      case Style::Dots: plotter.dots(points, series.colour); break;
-      case Style::Stacked:
+      case Area: plotter.area(points, floor_under(points), tint); [[fallthrough]];
+      case Line: plotter.line(points, series.colour); break;
+      case Dashed: plotter.line(points, series.colour, Qt::DashLine); break;
+      case Dots: plotter.dots(points, series.colour); break;
+      case Stacked:
         for (qsizetype i = 0; i < stack.size(); ++i) points[i].ry() += stack[i].y();
         plotter.area(points, stack.empty() ? floor_under(points) : stack, series.colour);
         stack = points;
         break;
-      case Style::Whiskers:
+      case Whiskers:
         for (qsizetype i = 0; i + 1 < points.size(); i += 2) plotter.line(points.mid(i, 2), series.colour);
         break;
-      case Style::Bars:
+      case Bars:
         for (const QPointF& bar : series.points) {
           const auto edge = [&](double y) { return as_parts({{0, bar.y() + y}, {bar.x(), bar.y() + y}}, chart); };
           plotter.area(edge(bar_top), edge(bar_top + bar_height), series.colour);

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "app/gui/core/descriptions.hpp"
 #include "app/gui/cluster/picture.hpp"
+#include "app/gui/core/descriptions.hpp"
 #include "model/base/text.hpp"
 
 namespace twinrack::gui {
@@ -89,9 +89,8 @@ QPointF position(const Picture& picture, const Flight& flight, NodeId node, doub
   const double row = layout.queue_row(std::min<double>(flight.place, layout.queue_rows - 1)).center().y();
   if (flight.leg == Flight::Leg::ToQueue) {
     const QPointF login = layout.login_icon();
-    const QPointF user = flight.one_owner
-                             ? layout.owner_icon(picture.owners.slot_of(flight.attempt))
-                             : QPointF(login.x(), layout.users.bottom());
+    const QPointF user = flight.one_owner ? layout.owner_icon(picture.owners.slot_of(flight.attempt))
+                                          : QPointF(login.x(), layout.users.bottom());
     const double edge = (layout.login.right() + layout.queue.left()) / 2;
     return along({user, login, {edge, login.y()}, {edge, row}, {layout.queue_list.left(), row}}, progress);
   }
@@ -137,6 +136,9 @@ void paint_users(Canvas& canvas, const Picture& picture) {
     canvas.label(column_of(line, 0.5, 1), pending, TextStyle::Small, colour, Qt::AlignRight);
   };
   const auto line_of = [&](int jobs, std::string_view state) { return fmt::format("{} {}", grouped(jobs), state); };
+  const auto briefly = [](int jobs, std::string_view state) {
+    return jobs < 1'000 ? fmt::format("{} {}", jobs, state) : fmt::format("{:.0f}k {}", jobs / 1e3, state);
+  };
   const QRectF total(list.area.left(), list.area.top() - 1.5 * em, list.area.width(), 1.3 * em);
   std::string totals = line_of(picture.frame.running, "running");
   if (picture.frame.suspended > 0) totals += ", " + line_of(picture.frame.suspended, "susp.");
@@ -147,13 +149,14 @@ void paint_users(Canvas& canvas, const Picture& picture) {
     if (picture.owners.by() == ColourBy::Account || picture.owners.by() == ColourBy::User) {
       paint_person(canvas, icon, theme.colour_of(picture.owners, owner));
     } else {
-      canvas.rounded({icon - QPointF(0.55, 0.55) * em, QSizeF(1.1, 1.1) * em}, 0.2 * em, theme.colour_of(picture.owners, owner));
+      canvas.rounded({icon - QPointF(0.55, 0.55) * em, QSizeF(1.1, 1.1) * em}, 0.2 * em,
+                     theme.colour_of(picture.owners, owner));
     }
     const QRectF row = list.cell(owner);
     const QRectF name(row.left() + 1.8 * em, row.center().y() - 1.2 * em, row.width() - 1.8 * em, 1.2 * em);
     canvas.label(name, picture.owners.labels()[owner], TextStyle::SmallStrong, theme.text);
-    counts(name.translated(0, 1.15 * em), line_of(load.running, "run"),
-           load.pending > 0 ? line_of(load.pending, "wait") : "", theme.muted);
+    counts(name.translated(0, 1.15 * em), briefly(load.running, "run"),
+           load.pending > 0 ? briefly(load.pending, "wait") : "", theme.muted);
   }
 }
 
@@ -172,8 +175,10 @@ void paint_queue(Canvas& canvas, const Picture& picture) {
   const ClusterLayout& layout = picture.layout;
   const Theme& theme = canvas.theme;
   const QRectF heading = layout.heading(layout.queue);
-  const double taken = canvas.label(heading, grouped(picture.frame.pending) + " pending", TextStyle::Strong, theme.text, Qt::AlignRight);
-  canvas.caption(heading.adjusted(0, 0, -taken - 0.3 * canvas.em, 0), "Queue", to_string(picture.playback.run().policy));
+  const double taken =
+      canvas.label(heading, grouped(picture.frame.pending) + " pending", TextStyle::Strong, theme.text, Qt::AlignRight);
+  canvas.caption(heading.adjusted(0, 0, -taken - 0.3 * canvas.em, 0), "Queue",
+                 to_string(picture.playback.run().policy));
   int unlisted = picture.frame.pending;
   for (const QueueRow& row : visible_rows(picture)) {
     paint_queue_row(canvas, picture, row);

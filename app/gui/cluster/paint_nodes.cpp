@@ -21,7 +21,8 @@ QColor free_colour(const Theme& theme, NodeStatus status) {
 }
 
 /// Paints `count` cores from `first` as one shape, and returns the largest rectangle in it.
-QRectF paint_core_run(Canvas& canvas, const Grid& grid, int first, int count, double seam, const QColor& colour, bool idle = false) {
+QRectF paint_core_run(Canvas& canvas, const Grid& grid, int first, int count, double seam, const QColor& colour,
+                      bool idle = false) {
   const auto fill = [&](const QRectF& rect) { idle ? canvas.hatch(rect, colour) : canvas.fillRect(rect, colour); };
   QRectF largest, previous;
   while (count > 0) {
@@ -68,13 +69,16 @@ private:
   }
   const Share& share_of(const Holding& holding) const { return picture_.playback.run().history.shares[holding.share]; }
 
-  ActualUse::Use use_of(const Holding& holding) const { return picture_.data.use.at(holding.attempt, picture_.frame.now); }
+  ActualUse::Use use_of(const Holding& holding) const {
+    return picture_.data.use.at(holding.attempt, picture_.frame.now);
+  }
 
   void paint_link() {
     const double load = std::min(1.0, status_.traffic / picture_.cluster().link_of(node_).value);
     const double height = std::round(std::max(3.0, load * face_.box.height()));
     const double width = std::round(0.25 * canvas_.em);
-    canvas_.fillRect(QRectF(face_.box.right() - width, face_.box.bottom() - height, width, height), canvas_.theme.traffic);
+    canvas_.fillRect(QRectF(face_.box.right() - width, face_.box.bottom() - height, width, height),
+                     canvas_.theme.traffic);
   }
 
   void paint_title() {
@@ -100,7 +104,8 @@ private:
     const Grid& grid = face_.cores;
     const bool cores_show = std::min(grid.cell_size().width(), grid.cell_size().height()) >= 4;
     const double seam = face_.title.isNull() ? 0 : grid.cell_size().width() >= 12 ? 2 : 1;
-    const bool shows_each_core = grid.cell_size().width() >= 3 * canvas_.em && grid.cell_size().height() >= 2.6 * canvas_.em && group_.cores > 16;
+    const bool shows_each_core = grid.cell_size().width() >= 3 * canvas_.em &&
+                                 grid.cell_size().height() >= 2.6 * canvas_.em && group_.cores > 16;
     int next = 0;
     for (const Holding& holding : holdings_) {
       const int cores = std::min(holding.cores, group_.cores - next);
@@ -125,7 +130,8 @@ private:
     const auto label = [&](const QRectF& room, TextStyle style, const QColor& ink) {
       return canvas_.label_if_it_fits(room.adjusted(1, 0, -1, 0), id, style, ink, Qt::AlignHCenter) > 0;
     };
-    if (!label(solid, TextStyle::Small, ink_on(colour_of(holding)))) label(idle, TextStyle::SmallStrong, canvas_.theme.text);
+    if (!label(solid, TextStyle::Small, ink_on(colour_of(holding))))
+      label(idle, TextStyle::SmallStrong, canvas_.theme.text);
   }
 
   void label_cores(const Holding& holding, int first, int busy, int cores) {
@@ -151,7 +157,8 @@ private:
       held += share_of(holding).memory;
       const double split = std::round(std::lerp(left, x_at(held), use_of(holding).memory));
       canvas_.fillRect(QRectF(left, bar.top(), split - left, bar.height()), colour_of(holding));
-      if (split < x_at(held)) canvas_.hatch(QRectF(split, bar.top(), x_at(held) - split, bar.height()), colour_of(holding));
+      if (split < x_at(held))
+        canvas_.hatch(QRectF(split, bar.top(), x_at(held) - split, bar.height()), colour_of(holding));
     }
   }
 
@@ -206,15 +213,17 @@ QRgb folded_colour(const Theme& theme, const Picture& picture, NodeId node) {
 void paint_seams(Canvas& canvas, const Grid& grid, const QRect& places, bool between_nodes) {
   const QRectF area = grid.cells(places.x(), places.y(), places.width(), places.height());
   const double side = std::min(grid.cell_size().width(), grid.cell_size().height());
-  const double wide = !grid.in_racks || side < 2 ? 0 : side < 5 ? 1 : 3;
+  const double wide = !grid.in_racks || side < 2 ? 0 : side < 4 ? 1 : 3;
   const double thin = between_nodes ? 1 : 0;
   for (int column = places.left() + 1; column <= places.right(); ++column) {
     const double width = std::max(thin, column % Grid::rack_width == 0 ? wide : 0);
-    canvas.fillRect(QRectF(grid.cells(column, 0).left() - std::floor(width / 2), area.top(), width, area.height()), canvas.theme.card);
+    canvas.fillRect(QRectF(grid.cells(column, 0).left() - std::floor(width / 2), area.top(), width, area.height()),
+                    canvas.theme.card);
   }
   for (int row = places.top() + 1; row <= places.bottom(); ++row) {
     const double height = std::max(thin, row % Grid::rack_height == 0 ? wide : 0);
-    canvas.fillRect(QRectF(area.left(), grid.cells(0, row).top() - std::floor(height / 2), area.width(), height), canvas.theme.card);
+    canvas.fillRect(QRectF(area.left(), grid.cells(0, row).top() - std::floor(height / 2), area.width(), height),
+                    canvas.theme.card);
   }
 }
 
@@ -227,7 +236,8 @@ void paint_folded(Canvas& canvas, const Picture& picture, const NodeBlock& block
   for (int row = places.top(); row <= places.bottom(); ++row) {
     for (int column = places.left(); column <= places.right(); ++column) {
       const int index = grid.index_at({column, row});
-      *pixel++ = index < std::ssize(block.nodes) ? folded_colour(canvas.theme, picture, block.nodes[index]) : canvas.theme.card.rgb();
+      *pixel++ = index < std::ssize(block.nodes) ? folded_colour(canvas.theme, picture, block.nodes[index])
+                                                 : canvas.theme.card.rgb();
     }
   }
   const QRectF area = grid.cells(places.x(), places.y(), places.width(), places.height());
@@ -235,7 +245,7 @@ void paint_folded(Canvas& canvas, const Picture& picture, const NodeBlock& block
   // Below a pixel a node, picking the nearest would drop whole nodes.
   if (side < 1) image = image.scaled(area.size().toSize(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
   canvas.drawImage(area, image);
-  paint_seams(canvas, grid, places, side >= 5);
+  paint_seams(canvas, grid, places, side >= 10);
 }
 
 }  // namespace
@@ -252,7 +262,8 @@ std::vector<NodeId> visible_nodes(const ClusterLayout& layout, const NodeBlock& 
   const QRect places = block.grid.places_in(layout.nodes);
   for (int row = places.top(); row <= places.bottom(); ++row) {
     for (int column = places.left(); column <= places.right(); ++column) {
-      if (const int index = block.grid.index_at({column, row}); index < std::ssize(block.nodes)) nodes.push_back(block.nodes[index]);
+      if (const int index = block.grid.index_at({column, row}); index < std::ssize(block.nodes))
+        nodes.push_back(block.nodes[index]);
     }
   }
   return nodes;

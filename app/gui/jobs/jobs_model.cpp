@@ -163,7 +163,7 @@ void JobsModel::sort(int column, Qt::SortOrder order) {
 void JobsModel::refresh() {
   if (!state_.run()) return;
   const bool has_moved = std::exchange(query_.now, state_.now()) != state_.now();
-  if (!std::exchange(query_changed_, false) && run_ == state_.run() && !(has_moved && query_.scope != Scope::All))
+  if (!std::exchange(query_changed_, false) && run_ == state_.run() && (!has_moved || query_.scope == Scope::All))
     return;
   task_.start([run = state_.run(), query = query_] { return std::pair(run, rows_for(*run, query)); },
               [this](std::pair<SharedRun, std::vector<AttemptId>> found) {

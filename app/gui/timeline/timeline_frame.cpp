@@ -63,7 +63,7 @@ void paint_timeline_key(Canvas& canvas, const ViewState& state, QRectF rest) {
 
 void paint_plan(Canvas& canvas, const QRectF& rect, const QColor& colour, std::string_view words) {
   QColor ground = canvas.theme.card;
-  ground.setAlphaF(0.8F);
+  ground.setAlphaF(0.93F);
   const QRect box = rect.toRect();
   const int edge = std::min(box.width(), box.height()) > 8 ? 2 : 1;
   canvas.fillRect(box, ground);
