@@ -55,7 +55,7 @@ private Q_SLOTS:
     QVERIFY(window.await());
     const Cluster& cluster = window.state().run()->run().cluster;
     QCOMPARE(cluster.partitions.at(0).nodes.size(), 6U);
-    QCOMPARE(cluster.capacity().memory, Mebibytes{(4 * 32 + 2 * 128) * 1'024});
+    QCOMPARE(cluster.capacity().memory, Mebibytes{4 * 32 + 2 * 128} * 1'024);
   }
 };
 
