@@ -11,7 +11,10 @@ namespace {
 /// A job's nodes, and the leaf switches whose uplinks can hold it up.
 class Footprint {
 public:
-  Footprint(const Run& run, const Attempt& job) : cluster_(run.cluster), on_login_(job.started_by == StartedBy::Login), login_(run.history.requests[job.request].required_nodes) {
+  Footprint(const Run& run, const Attempt& job)
+      : cluster_(run.cluster),
+        on_login_(job.started_by == StartedBy::Login),
+        login_(run.history.requests[job.request].required_nodes) {
     for (const Share& share : run.history.shares_of(job)) {
       for (NodeId node = share.first_node; node < share.first_node + share.node_count; ++node) {
         nodes_.insert(node);

@@ -18,8 +18,8 @@ struct Series {
   enum class Style : std::uint8_t {
     Line,
     Dashed,
-    Area,      ///< A line over a tint.
-    Stacked,   ///< On top of the stacked series before it, which has the same x.
+    Area,     ///< A line over a tint.
+    Stacked,  ///< On top of the stacked series before it, which has the same x.
     Dots,
     Bars,      ///< Level: x is the length, and y the place, 0, 1, 2... Several series stand side by side.
     Whiskers,  ///< A stroke from each even point to the next, as for a confidence interval.
@@ -43,8 +43,8 @@ struct Axis {
 
   double from = 0, to = 1;
   std::vector<Tick> ticks;
-  std::string title;   ///< Drawn under the x axis. That of y is in the chart's heading.
-  std::string column;  ///< What the numbers are, with their unit, for CSV: "time_s".
+  std::string title;                        ///< Drawn under the x axis. That of y is in the chart's heading.
+  std::string column;                       ///< What the numbers are, with their unit, for CSV: "time_s".
   std::function<std::string(double)> text;  ///< A value in words.
   bool logarithmic = false;
 
@@ -57,7 +57,7 @@ struct Chart {
   std::string title, unit;
   std::vector<Series> series;  ///< From the back to the front.
   Axis x, y;
-  std::string remark;          ///< Shown in the place of the series, if there are none.
+  std::string remark;  ///< Shown in the place of the series, if there are none.
 };
 
 /// From 0 to at least `top`, in round steps. It has about `parts` of them.

@@ -40,9 +40,10 @@ std::string chart_csv(const Chart& chart) {
   }
   const std::string x = chart.x.column.empty() ? "x" : chart.x.column;
   const std::string y = chart.y.column.empty() ? "y" : chart.y.column;
-  const bool is_wide = chart.x.column == "time_s" && !named.empty() && std::ranges::all_of(named, [&](const Series* series) {
-    return std::ranges::equal(series->points, named.front()->points, {}, &QPointF::x, &QPointF::x);
-  });
+  const bool is_wide =
+      chart.x.column == "time_s" && !named.empty() && std::ranges::all_of(named, [&](const Series* series) {
+        return std::ranges::equal(series->points, named.front()->points, {}, &QPointF::x, &QPointF::x);
+      });
   if (!is_wide) {
     std::string text = fmt::format("series,{},{},x_label,y_label\n", csv_cell(x), csv_cell(y));
     for (const Series* series : named) {

@@ -9,14 +9,21 @@ namespace twinrack::gui {
 ChartsView::ChartsView(ViewState& state, Set set) : state_(state), set_(set) {
   setAccessibleName("Charts");
   new QVBoxLayout(this);
-  const auto has = [](Resource resource) { return [resource](const RunData& shown) { return is_counted(shown, resource); }; };
+  const auto has = [](Resource resource) {
+    return [resource](const RunData& shown) { return is_counted(shown, resource); };
+  };
   const auto add_utilisation = [&](const char* name, Resource resource) {
-    add(name, [resource](const ChartInput& input) { return utilisation_chart(input, resource); }, has(resource));
+    add(
+        name, [resource](const ChartInput& input) { return utilisation_chart(input, resource); }, has(resource));
   };
   const auto add_idle = [&](const char* name, Resource resource) {
-    add(name, [this, resource](const ChartInput& input) { return idle_chart(input, details_, resource); }, has(resource));
+    add(
+        name, [this, resource](const ChartInput& input) { return idle_chart(input, details_, resource); },
+        has(resource));
   };
-  const auto waits = [this](const ChartInput& input) { return waits_chart(input, details_, baseline_details_, classifier_); };
+  const auto waits = [this](const ChartInput& input) {
+    return waits_chart(input, details_, baseline_details_, classifier_);
+  };
   const auto has_power = [](const RunData& shown) { return shown.use.idle_power().has_value(); };
   add_row();
   if (set == Set::Strip) {
@@ -39,8 +46,12 @@ ChartsView::ChartsView(ViewState& state, Set set) : state_(state), set_(set) {
     add_row();
     add("queue", queue_chart, {}, 3);
     add("waits", waits, {}, 3);
-    add("fair-share", [this](const ChartInput& input) { return fair_share_chart(input, details_); },
-        [](const RunData& shown) { return shown.run().cluster.slurm.priority.fair_share_weight > 0 && !shown.run().history.priorities.empty(); }, 4);
+    add(
+        "fair-share", [this](const ChartInput& input) { return fair_share_chart(input, details_); },
+        [](const RunData& shown) {
+          return shown.run().cluster.slurm.priority.fair_share_weight > 0 && !shown.run().history.priorities.empty();
+        },
+        4);
     add_row();
     add("network", network_chart, [](const RunData& shown) { return shown.use.uses_network(); });
     add("storage", storage_chart, [](const RunData& shown) { return shown.use.uses_storage(); });
@@ -79,11 +90,13 @@ void ChartsView::arrange() {
   layout()->setSpacing(gap);
   if (!state_.run()) return;
   const auto applies = [&](const Tile& tile) { return !tile.applies || tile.applies(*state_.run()); };
-  if (std::ranges::any_of(tiles_, [&](const Tile& tile) { return tile.chart == alone_ && !applies(tile); })) alone_ = nullptr;
+  if (std::ranges::any_of(tiles_, [&](const Tile& tile) { return tile.chart == alone_ && !applies(tile); }))
+    alone_ = nullptr;
   for (const Tile& tile : tiles_) tile.chart->setVisible(alone_ != nullptr ? tile.chart == alone_ : applies(tile));
   for (QWidget* row : rows_) {
     row->layout()->setSpacing(gap);
-    row->setVisible(std::ranges::any_of(tiles_, [&](const Tile& tile) { return tile.chart->parent() == row && !tile.chart->isHidden(); }));
+    row->setVisible(std::ranges::any_of(
+        tiles_, [&](const Tile& tile) { return tile.chart->parent() == row && !tile.chart->isHidden(); }));
   }
 }
 
@@ -98,8 +111,9 @@ void ChartsView::work_out_details() {
   if (set_ == Set::Strip || !state_.run() || details_) return;
   task_.start(
       [run = state_.run(), baseline = state_.baseline(), with_causes = set_ == Set::All] {
-        return std::pair<SharedDetails, SharedDetails>(std::make_shared<RunDetails>(run, with_causes),
-                                                       baseline ? std::make_shared<RunDetails>(baseline, false) : nullptr);
+        return std::pair<SharedDetails, SharedDetails>(
+            std::make_shared<RunDetails>(run, with_causes),
+            baseline ? std::make_shared<RunDetails>(baseline, false) : nullptr);
       },
       [this](const std::pair<SharedDetails, SharedDetails>& both) {
         if (both.first->run != state_.run()) return;

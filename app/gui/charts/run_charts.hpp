@@ -28,6 +28,7 @@ using SharedDetails = std::shared_ptr<const RunDetails>;
 Chart idle_chart(const ChartInput& input, const SharedDetails& details, Resource resource);
 Chart fair_share_chart(const ChartInput& input, const SharedDetails& details);
 /// Of the jobs submitted in the range. `classifier` is an index into `classifiers`.
-Chart waits_chart(const ChartInput& input, const SharedDetails& details, const SharedDetails& baseline, std::size_t classifier);
+Chart waits_chart(const ChartInput& input, const SharedDetails& details, const SharedDetails& baseline,
+                  std::size_t classifier);
 
 }  // namespace twinrack::gui

@@ -69,7 +69,7 @@ public:
   Seconds now;
   int running = 0, suspended = 0, pending = 0;
   std::vector<NodeStatus> nodes;
-  std::vector<QueueRow> rows;  ///< Only as many as a screen could show.
+  std::vector<QueueRow> rows;      ///< Only as many as a screen could show.
   std::vector<WaitCount> reasons;  ///< The commonest first.
   std::array<OwnerLoad, Owners::most_named + 1> loads;
   std::vector<Flight> flights;

@@ -147,7 +147,8 @@ void ClusterLayout::place_hardware(const Cluster& cluster, QRectF area) {
   nodes = area;
   blocks = pack_nodes(cluster, area, em, gap);
   for (NodeBlock& block : blocks) {
-    if (cluster.fabric && std::ranges::any_of(block.nodes, [&](NodeId node) { return cluster.group_of(node).on_fabric; }))
+    if (cluster.fabric &&
+        std::ranges::any_of(block.nodes, [&](NodeId node) { return cluster.group_of(node).on_fabric; }))
       block.wire = wire_from(block.card, fabric, area.right() + gap, em, gap);
     unzoomed_.push_back({block.group, {}, block.card, block.header, block.grid, block.wire});
     closest_ = std::max(closest_, scale_to_fill(nodes, block.grid));
@@ -164,7 +165,8 @@ Camera ClusterLayout::look_through(Camera camera) {
   const double furthest = 1 - 1 / camera.scale;
   camera.corner = {std::clamp(camera.corner.x(), 0.0, furthest), std::clamp(camera.corner.y(), 0.0, furthest)};
   camera_ = camera;
-  const QPointF origin = nodes.topLeft() + QPointF(camera.corner.x() * nodes.width(), camera.corner.y() * nodes.height());
+  const QPointF origin =
+      nodes.topLeft() + QPointF(camera.corner.x() * nodes.width(), camera.corner.y() * nodes.height());
   const auto seen = [&](const QRectF& rect) {
     return QRectF(nodes.topLeft() + (rect.topLeft() - origin) * camera.scale, rect.size() * camera.scale);
   };
@@ -186,14 +188,16 @@ Camera ClusterLayout::zoomed(double factor, QPointF point) const {
 }
 
 Camera ClusterLayout::panned(QPointF pixels) const {
-  return {camera_.scale, camera_.corner - QPointF(pixels.x() / nodes.width(), pixels.y() / nodes.height()) / camera_.scale};
+  return {camera_.scale,
+          camera_.corner - QPointF(pixels.x() / nodes.width(), pixels.y() / nodes.height()) / camera_.scale};
 }
 
 Camera ClusterLayout::close_up(NodeId node) const {
   const Grid& grid = unzoomed_[places_[node].block].grid;
   const QSizeF cell = grid.cell_size();
   const QPointF place = grid.place_of(places_[node].index) + QPointF(0.5, 0.5);
-  const QPointF centre = grid.area.topLeft() - nodes.topLeft() + QPointF(place.x() * cell.width(), place.y() * cell.height());
+  const QPointF centre =
+      grid.area.topLeft() - nodes.topLeft() + QPointF(place.x() * cell.width(), place.y() * cell.height());
   const double scale = scale_to_fill(nodes, grid);
   return {scale, QPointF(centre.x() / nodes.width(), centre.y() / nodes.height()) - QPointF(0.5, 0.5) / scale};
 }

@@ -88,8 +88,8 @@ public:
   Grid owners, reasons;
   QRectF queue_list, reasons_heading;
   int queue_rows = 1;
-  double lane = 0;   ///< The x at which backfilled jobs pass the queue.
-  double gap = 0;    ///< Between cards.
+  double lane = 0;  ///< The x at which backfilled jobs pass the queue.
+  double gap = 0;   ///< Between cards.
   std::vector<NodeBlock> blocks;
 
 private:

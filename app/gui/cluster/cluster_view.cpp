@@ -48,7 +48,13 @@ Picture ClusterView::picture() {
       !Interval{run.playback.attempt(selected).submit, run.playback.attempt(selected).end}.contains(state_.now())) {
     selected = no_attempt;
   }
-  return {run, run.playback, owners, *layout_, *frame_, selected, state_.selected_node(),
+  return {run,
+          run.playback,
+          owners,
+          *layout_,
+          *frame_,
+          selected,
+          state_.selected_node(),
           look.reduced_motion ? 0 : state_.now() / pace};
 }
 
@@ -76,14 +82,15 @@ void ClusterView::paintEvent(QPaintEvent* /*event*/) {
   paint_loads(canvas, shown);
   paint_flights(canvas, shown);
   if (state_.present() && state_.now() > *state_.present()) {
-    canvas.rounded(shown.layout.nodes.adjusted(-3, -3, 3, 3), 0.6 * canvas.em, Qt::NoBrush, QPen(theme_.reserved, 2, Qt::DashLine));
+    canvas.rounded(shown.layout.nodes.adjusted(-3, -3, 3, 3), 0.6 * canvas.em, Qt::NoBrush,
+                   QPen(theme_.reserved, 2, Qt::DashLine));
   }
   canvas.note(hover_text(), pointer().value_or(QPointF()), size());
   // A screen reader would drown in sixty changes a second.
   if (state_.playing()) return;
-  setAccessibleDescription(to_qt(fmt::format("{}: {} running, {} pending, {} suspended",
-                                             counted(std::ssize(shown.cluster().nodes), "node"), grouped(shown.frame.running),
-                                             grouped(shown.frame.pending), grouped(shown.frame.suspended))));
+  setAccessibleDescription(
+      to_qt(fmt::format("{}: {} running, {} pending, {} suspended", counted(std::ssize(shown.cluster().nodes), "node"),
+                        grouped(shown.frame.running), grouped(shown.frame.pending), grouped(shown.frame.suspended))));
 }
 
 void ClusterView::resizeEvent(QResizeEvent* /*event*/) { forget_layout(); }

@@ -29,9 +29,7 @@ std::vector<Flight> merged(const Playback& playback, const Owners& owners, std::
     const Attempt& job = playback.attempt(event.attempt);
     const bool backfilled = leg == Flight::Leg::ToNodes && job.started_by == StartedBy::Backfill;
     const int owner = owners.slot_of(event.attempt);
-    const auto same_owner = [&](const Flight& other) {
-      return owners.slot_of(other.attempt) == owner;
-    };
+    const auto same_owner = [&](const Flight& other) { return owners.slot_of(other.attempt) == owner; };
     auto flight = std::ranges::find_if(flights, [&](const Flight& other) {
       return other.backfilled == backfilled && (!by_owner || same_owner(other));
     });
@@ -52,12 +50,16 @@ std::vector<Flight> crowd(const Playback& playback, std::span<const Playback::Ev
   const auto is_backfilled = [&](const Playback::Event& event) {
     return leg == Flight::Leg::ToNodes && playback.attempt(event.attempt).started_by == StartedBy::Backfill;
   };
-  const int overtaking = events.back().backfilled_so_far - events.front().backfilled_so_far + (is_backfilled(events.front()) ? 1 : 0);
+  const int overtaking =
+      events.back().backfilled_so_far - events.front().backfilled_so_far + (is_backfilled(events.front()) ? 1 : 0);
   for (const bool backfilled : {false, true}) {
-    Flight flight{.leg = leg, .attempt = events.front().attempt,
+    Flight flight{.leg = leg,
+                  .attempt = events.front().attempt,
                   .jobs = backfilled ? overtaking : static_cast<int>(events.size()) - overtaking,
-                  .one_owner = false, .backfilled = backfilled};
-    for (std::size_t i = 0; leg == Flight::Leg::ToNodes && i < events.size(); i += events.size() / most_nodes_per_flight)
+                  .one_owner = false,
+                  .backfilled = backfilled};
+    for (std::size_t i = 0; leg == Flight::Leg::ToNodes && i < events.size();
+         i += events.size() / most_nodes_per_flight)
       add_nodes(flight, playback.run().history.shares_of(playback.attempt(events[i].attempt)));
     if (flight.jobs > 0) flights.push_back(std::move(flight));
   }
@@ -87,7 +89,8 @@ std::vector<Flight> flights_at(const Playback& playback, const Owners& owners, s
     for (int i = slices_ahead; i >= 0; --i) {
       const Interval when{slice * (first_slice + i), slice * (first_slice + i + 1)};
       const auto events = leg == Flight::Leg::ToQueue ? playback.submissions(when) : playback.starts(when);
-      for (Flight& flight : events.size() > most_told_apart ? crowd(playback, events, leg) : merged(playback, owners, events, leg, true)) {
+      for (Flight& flight : events.size() > most_told_apart ? crowd(playback, events, leg)
+                                                            : merged(playback, owners, events, leg, true)) {
         flight.progress = 1 - (landing_time(playback.attempt(flight.attempt), leg, flight_time) - now) / flight_time;
         if (flight.progress < 0 || flight.progress >= 1) continue;
         flight.place = place_in_queue(playback, rows, flight.attempt);

@@ -13,7 +13,8 @@ namespace {
 /// Words, and a bar after them.
 void paint_meter(Canvas& canvas, const QRectF& line, const std::string& words, double words_width, double load) {
   const double em = canvas.em;
-  canvas.label({line.topLeft(), QSizeF(std::min(words_width, line.width()), line.height())}, words, TextStyle::Small, canvas.theme.muted);
+  canvas.label({line.topLeft(), QSizeF(std::min(words_width, line.width()), line.height())}, words, TextStyle::Small,
+               canvas.theme.muted);
   QRectF bar(line.left() + words_width, line.center().y() - 0.25 * em, line.width() - words_width, 0.5 * em);
   if (bar.width() < em) return;
   canvas.fillRect(bar.toRect(), canvas.theme.empty);
@@ -29,7 +30,8 @@ QRectF second_line(const QRectF& card, double em) {
 /// Dashes that run along a wire, the wider the more it carries.
 void paint_stream(Canvas& canvas, const Picture& picture, const QPolygonF& wire, double load) {
   if (load <= 0) return;
-  QPen pen(canvas.theme.traffic, std::lerp(0.2, 0.45, std::sqrt(std::min(1.0, load))) * canvas.em, Qt::CustomDashLine, Qt::FlatCap);
+  QPen pen(canvas.theme.traffic, std::lerp(0.2, 0.45, std::sqrt(std::min(1.0, load))) * canvas.em, Qt::CustomDashLine,
+           Qt::FlatCap);
   pen.setDashPattern({1.5, 1});
   pen.setDashOffset(-std::fmod(picture.stream_phase * 6, 2.5) + 2.5);
   canvas.setPen(pen);
@@ -61,10 +63,12 @@ void paint_storage_load(Canvas& canvas, const Picture& picture) {
   QRectF half = second_line(layout.storage, canvas.em);
   half.setWidth((half.width() - 0.6 * canvas.em) / 2);
   paint_meter(canvas, half, fmt::format("read {:.0f}%", 100 * read), 5.2 * canvas.em, read);
-  paint_meter(canvas, half.translated(half.width() + 0.6 * canvas.em, 0), fmt::format("write {:.0f}%", 100 * written), 5.4 * canvas.em, written);
+  paint_meter(canvas, half.translated(half.width() + 0.6 * canvas.em, 0), fmt::format("write {:.0f}%", 100 * written),
+              5.4 * canvas.em, written);
   if (layout.fabric.isNull()) return;
   const double middle = layout.fabric.center().y();
-  paint_stream(canvas, picture, QList{QPointF(layout.storage.right(), middle), QPointF(layout.fabric.left(), middle)}, std::max(read, written));
+  paint_stream(canvas, picture, QList{QPointF(layout.storage.right(), middle), QPointF(layout.fabric.left(), middle)},
+               std::max(read, written));
 }
 
 void paint_login_load(Canvas& canvas, const Picture& picture) {

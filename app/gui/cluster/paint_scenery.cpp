@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "app/gui/core/descriptions.hpp"
 #include "app/gui/cluster/picture.hpp"
+#include "app/gui/core/descriptions.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 
@@ -56,7 +56,9 @@ void paint_front_end(Canvas& canvas, const Picture& picture) {
 
 void paint_device(Canvas& canvas, const QRectF& card, std::string_view name, const std::string& figures) {
   canvas.card(card);
-  canvas.caption({card.left() + 0.7 * canvas.em, card.top() + 0.2 * canvas.em, card.width() - 1.4 * canvas.em, 1.7 * canvas.em}, name, figures);
+  canvas.caption(
+      {card.left() + 0.7 * canvas.em, card.top() + 0.2 * canvas.em, card.width() - 1.4 * canvas.em, 1.7 * canvas.em},
+      name, figures);
 }
 
 void paint_devices(Canvas& canvas, const Picture& picture) {
@@ -65,13 +67,16 @@ void paint_devices(Canvas& canvas, const Picture& picture) {
   canvas.setPen(wire_pen(canvas));
   for (const NodeBlock& block : layout.blocks) canvas.drawPolyline(block.wire);
   const double middle = layout.fabric.center().y();
-  if (cluster.fabric && cluster.storage) paint_wire(canvas, {{layout.storage.right(), middle}, {layout.fabric.left(), middle}});
+  if (cluster.fabric && cluster.storage)
+    paint_wire(canvas, {{layout.storage.right(), middle}, {layout.fabric.left(), middle}});
   if (const auto& fabric = cluster.fabric) {
-    paint_device(canvas, layout.fabric, fabric->name,
-                 fmt::format("fabric, {:g} Gb/s, {:g} µs", fabric->bandwidth.value * 8 / 1e9, fabric->latency.value * 1e6));
+    paint_device(
+        canvas, layout.fabric, fabric->name,
+        fmt::format("fabric, {:g} Gb/s, {:g} µs", fabric->bandwidth.value * 8 / 1e9, fabric->latency.value * 1e6));
   }
   if (const auto& storage = cluster.storage)
-    paint_device(canvas, layout.storage, storage->name, "shared storage, " + format_amount(storage->capacity.value, "B"));
+    paint_device(canvas, layout.storage, storage->name,
+                 "shared storage, " + format_amount(storage->capacity.value, "B"));
 }
 
 void paint_block(Canvas& canvas, const Picture& picture, const NodeBlock& block) {
@@ -127,9 +132,11 @@ void paint_key(Canvas& canvas, const Picture& picture) {
   };
 
   if (picture.layout.is_zoomed())
-    rest.setRight(rest.right() - em - canvas.label(rest, "F shows all nodes", TextStyle::SmallStrong, theme.accent, Qt::AlignRight));
+    rest.setRight(rest.right() - em -
+                  canvas.label(rest, "F shows all nodes", TextStyle::SmallStrong, theme.accent, Qt::AlignRight));
   swatch(all_folded ? "allocated node" : use.is_known() ? "in use" : "allocated cores", held);
-  if (!all_folded && use.is_known()) entry("allocated but idle", 1, [&](const QRectF& sample) { canvas.hatch(sample, held); });
+  if (!all_folded && use.is_known())
+    entry("allocated but idle", 1, [&](const QRectF& sample) { canvas.hatch(sample, held); });
   if (any_folded) swatch("partly", mixed(theme.empty, held, 0.5));
   swatch("free", theme.empty);
   if (!all_folded && picture.cluster().slurm.memory_is_consumable) {
@@ -149,7 +156,8 @@ void paint_key(Canvas& canvas, const Picture& picture) {
     entry("link load", 0.3, [&](const QRectF& sample) { canvas.fillRect(sample, theme.traffic); });
   if (theme.look.reduced_motion) return;
   if (picture.data.has_backfill)
-    entry("backfill overtakes", 1.8, [&](const QRectF& sample) { paint_token(canvas, sample.center(), held, "", true); });
+    entry("backfill overtakes", 1.8,
+          [&](const QRectF& sample) { paint_token(canvas, sample.center(), held, "", true); });
   entry("job on its way", 1.2, [&](const QRectF& sample) { paint_token(canvas, sample.center(), held, "", false); });
 }
 
@@ -165,7 +173,8 @@ void paint_scenery(Canvas& canvas, const Picture& picture) {
   canvas.setClipRect(picture.layout.nodes.toRect());
   for (const NodeBlock& block : picture.layout.blocks) paint_block(canvas, picture, block);
   canvas.setClipping(false);
-  if (picture.layout.is_zoomed()) canvas.rounded(picture.layout.nodes.adjusted(-1, -1, 1, 1), 0, Qt::NoBrush, QPen(canvas.theme.wire));
+  if (picture.layout.is_zoomed())
+    canvas.rounded(picture.layout.nodes.adjusted(-1, -1, 1, 1), 0, Qt::NoBrush, QPen(canvas.theme.wire));
   paint_key(canvas, picture);
 }
 

@@ -2,9 +2,9 @@
 
 #include <QPointF>
 
-#include "app/gui/core/canvas.hpp"
 #include "app/gui/cluster/cluster_frame.hpp"
 #include "app/gui/cluster/cluster_layout.hpp"
+#include "app/gui/core/canvas.hpp"
 
 /// Painting the cluster view, from the back to the front.
 namespace twinrack::gui {
@@ -29,9 +29,7 @@ struct Picture {
     const QColor& own = theme.colour_of(owners, owner);
     return selected == no_attempt || share_a_row(playback, selected, job) ? own : mixed(own, theme.node, 0.72);
   }
-  QColor colour(const Theme& theme, AttemptId job) const {
-    return colour(theme, job, owners.slot_of(job));
-  }
+  QColor colour(const Theme& theme, AttemptId job) const { return colour(theme, job, owners.slot_of(job)); }
 };
 
 /// What does not change with time: cards, headings, wires and the key.

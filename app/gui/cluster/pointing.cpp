@@ -54,26 +54,31 @@ std::string part_text(const Picture& picture, QPointF point) {
     return knows_load ? text : "Its load is not known: these jobs have only a runtime.";
   };
   if (layout.users.contains(point))
-    return "Users\nPeople reach the cluster with ssh, and submit jobs with sbatch. This list is also the key to the colours.";
+    return "Users\nPeople reach the cluster with ssh, and submit jobs with sbatch. This list is also the key to the "
+           "colours.";
   if (layout.login.contains(point)) {
-    return fmt::format("Login node\nEverybody's way in: for editing files and submitting jobs. Its {} are shared, so "
-                       "computing here slows everyone.\nNow: {}.",
-                       counted(cluster.login.cores, "core"), counted(std::ssize(frame.on_login_node), "program"));
+    return fmt::format(
+        "Login node\nEverybody's way in: for editing files and submitting jobs. Its {} are shared, so "
+        "computing here slows everyone.\nNow: {}.",
+        counted(cluster.login.cores, "core"), counted(std::ssize(frame.on_login_node), "program"));
   }
   if (layout.queue.contains(point)) {
-    return "Queue\nJobs wait here until Slurm finds room for them, the highest priority first. A short job may overtake "
+    return "Queue\nJobs wait here until Slurm finds room for them, the highest priority first. A short job may "
+           "overtake "
            "if it delays nobody ahead of it: that is backfill.";
   }
   if (layout.fabric.contains(point)) {
     return fmt::format("{}: the fabric\nA fast network between the nodes, for MPI messages and shared files.\n{}",
-                       one_line(cluster.network().name), load(fmt::format("Now: {} of messages.", rate(frame.network))));
+                       one_line(cluster.network().name),
+                       load(fmt::format("Now: {} of messages.", rate(frame.network))));
   }
   if (layout.storage.contains(point)) {
     const Storage& storage = cluster.file_server();
-    return fmt::format("{}: shared storage\nEvery node sees the same files here, and all jobs share its speed.\n{}",
-                       one_line(storage.name),
-                       load(fmt::format("Now: reading {} of {}, writing {} of {}.", rate(frame.read),
-                                        rate(storage.read_bandwidth), rate(frame.written), rate(storage.write_bandwidth))));
+    return fmt::format(
+        "{}: shared storage\nEvery node sees the same files here, and all jobs share its speed.\n{}",
+        one_line(storage.name),
+        load(fmt::format("Now: reading {} of {}, writing {} of {}.", rate(frame.read), rate(storage.read_bandwidth),
+                         rate(frame.written), rate(storage.write_bandwidth))));
   }
   for (const NodeBlock& block : layout.blocks) {
     if (layout.nodes.contains(point) && block.card.contains(point) && block.group != NodeBlock::all_groups)
@@ -102,7 +107,8 @@ std::string text_at(const Picture& picture, QPointF point) {
   const ClusterFrame& frame = picture.frame;
   AttemptId job = job_at(picture, point);
   const std::optional<NodeId> node = layout.node_at(point);
-  if (node && picture.face(*node).title.isNull() && frame.holdings(*node).size() == 1) job = frame.holdings(*node).front().attempt;
+  if (node && picture.face(*node).title.isNull() && frame.holdings(*node).size() == 1)
+    job = frame.holdings(*node).front().attempt;
   std::string text = job == no_attempt ? "" : describe_job(picture.data, job, frame.now);
   if (node) return text + (text.empty() ? "" : "\n\n") + describe_node(picture.playback, *node, frame.now);
   if (!text.empty()) return text;

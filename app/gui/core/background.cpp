@@ -2,8 +2,9 @@
 
 #include <QFutureWatcher>
 #include <QThreadPool>
-#include <QtConcurrent/QtConcurrentRun>
 #include <utility>
+
+#include <QtConcurrent/QtConcurrentRun>
 
 #include "model/base/input_error.hpp"
 

@@ -96,7 +96,8 @@ void Canvas::note(const QString& text, QPointF pointer, QSizeF bounds) {
   for (const QString& line : text.split('\n')) {
     const bool is_title = lines.empty() || lines.back().text.isEmpty();
     setFont(theme.font(is_title ? TextStyle::Strong : TextStyle::Body));
-    const QSizeF size = boundingRect(QRectF(0, 0, std::min(36 * em, bounds.width() - 2 * em), bounds.height()), flags, line).size();
+    const QSizeF size =
+        boundingRect(QRectF(0, 0, std::min(36 * em, bounds.width() - 2 * em), bounds.height()), flags, line).size();
     lines.push_back({line, font(), line.isEmpty() ? 0.6 * em : size.height() + 0.2 * em});
     box.setSize({std::max(box.width(), size.width() + 1), box.height() + lines.back().height});
   }

@@ -9,7 +9,9 @@
 namespace twinrack::gui {
 
 Owners::Owners(const History& history, ColourBy by, const Owners* earlier) : by_(by) {
-  const auto owner = by == ColourBy::Account ? &Attempt::account : by == ColourBy::User ? &Attempt::user : &Attempt::partition;
+  const auto owner = by == ColourBy::Account ? &Attempt::account
+                     : by == ColourBy::User  ? &Attempt::user
+                                             : &Attempt::partition;
   std::unordered_map<Symbol, double> cpu_time;
   for (const Attempt& job : history.attempts) {
     if (job.state == JobState::Rejected) continue;
@@ -42,7 +44,8 @@ Owners::Owners(const History& history, const ActualUse& use)
   slots_.reserve(history.attempts.size());
   for (AttemptId id = 0; id < std::ssize(history.attempts); ++id) {
     const double used = use.efficiency(id).value_or(-1);
-    slots_.push_back(static_cast<std::uint8_t>(std::ranges::count_if(floors, [&](double floor) { return used < floor; })));
+    slots_.push_back(
+        static_cast<std::uint8_t>(std::ranges::count_if(floors, [&](double floor) { return used < floor; })));
   }
 }
 

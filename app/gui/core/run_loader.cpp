@@ -40,7 +40,9 @@ void RunLoader::abandon() {
 
 void RunLoader::index_in_background(const std::function<Run()>& read) {
   // Giving back the memory of a large run takes several frames.
-  const auto delete_in_background = [](const RunData* run) { QThreadPool::globalInstance()->start([run] { delete run; }); };
+  const auto delete_in_background = [](const RunData* run) {
+    QThreadPool::globalInstance()->start([run] { delete run; });
+  };
   in_background(
       this, [=, earlier = earlier_] { return SharedRun(new RunData(read(), earlier.get()), delete_in_background); },
       [this](const Outcome<SharedRun>& outcome) {

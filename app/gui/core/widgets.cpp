@@ -24,7 +24,8 @@ QToolButton* new_tool_button(const QString& name, const QString& text, QMenu* me
   return button;
 }
 
-QPushButton* new_push_button(const QString& name, const QString& text, QObject* context, const std::function<void()>& on_click) {
+QPushButton* new_push_button(const QString& name, const QString& text, QObject* context,
+                             const std::function<void()>& on_click) {
   auto* const button = new QPushButton(text);
   button->setObjectName(name);
   button->setAccessibleName(text);
@@ -57,7 +58,8 @@ QLabel* with_role(QLabel* label, const char* role) {
   return label;
 }
 
-Throttle::Throttle(QObject* context, int milliseconds, const std::function<void()>& action) : timer_(new QTimer(context)) {
+Throttle::Throttle(QObject* context, int milliseconds, const std::function<void()>& action)
+    : timer_(new QTimer(context)) {
   timer_->setSingleShot(true);
   timer_->setInterval(milliseconds);
   QObject::connect(timer_, &QTimer::timeout, context, action);

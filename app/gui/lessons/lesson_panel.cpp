@@ -120,6 +120,7 @@ QWidget* LessonPanel::build_list() {
   column->addWidget(with_role(new_paragraph("lessons-note", "A lesson of your own opens like any scene."), "quiet"));
   column->addStretch();
   auto* const list = new QScrollArea;
+  list->setAccessibleName("Lessons");
   list->setWidget(form);
   list->setWidgetResizable(true);
   list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

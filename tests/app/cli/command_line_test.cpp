@@ -135,7 +135,8 @@ private slots:
       if (file.extension() != ".yaml") continue;
       ++scenes;
       const Json summary = json_of({"run", file.stem(), "--out", "first"});
-      QVERIFY(summary["waits_counted"] > 0);
+      // The terminal's own scene has no jobs but those that are typed.
+      QVERIFY2(file.stem() == "idle-phoebe" ? summary["jobs_read"] == 0 : summary["waits_counted"] > 0, file.c_str());
       // To `inspect`, a name that a platform shares means the platform.
       const bool is_shared = fs::exists(source_dir() / "platforms" / file.filename());
       QCOMPARE(json_of({"inspect", is_shared ? file : file.stem()})["jobs"], summary["jobs_read"]);
