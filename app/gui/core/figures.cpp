@@ -52,6 +52,7 @@ std::string change_text(const Figure& before, const Figure& after) {
   if (before.is_share) return fmt::format("{}{:.1f} pt", sign, 100 * std::abs(difference));
   if (*before.value == 0) return sign + after.text;
   const double part = 100 * std::abs(difference / *before.value);
+  if (part < 0.05) return fmt::format("{}<0.1%", sign);
   return fmt::format("{}{:.{}f}%", sign, part, part < 10 ? 1 : 0);
 }
 

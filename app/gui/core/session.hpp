@@ -44,6 +44,8 @@ public:
   const SceneOptions& scene() const { return scene_; }
   SceneOptions baseline_options() const;
   SceneOptions options() const;
+  /// So that kernels in the loop take the times that the window shows, and are not run again.
+  SceneOptions with_measurements(SceneOptions scene) const;
 
   /// The moment at which an action happens: the next whole second. Takes the clock there.
   Seconds acting_time();
@@ -93,7 +95,6 @@ private:
   SharedRun known_run(const SceneOptions& scene) const;
   void arrived(const QStringList& key, const SharedRun& run);
   void give_up(const QStringList& key, const Failure& failure);
-  SceneOptions with_measurements(SceneOptions scene) const;
 
   QString program_;
   ViewState state_;

@@ -18,6 +18,7 @@
 #include "model/formats/calibration/calibrated_platform.hpp"
 #include "model/formats/own_file.hpp"
 #include "model/formats/text_file.hpp"
+#include "model/work/kernels.hpp"
 
 namespace twinrack::gui {
 namespace {
@@ -55,9 +56,9 @@ HardwareView::HardwareView(Session& session)
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
   table_->verticalHeader()->hide();
+  table_->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   table_->setShowGrid(false);
-  table_->setWordWrap(false);
   table_->setAlternatingRowColors(true);
   table_->setTabKeyNavigation(false);
   auto* const buttons = new QHBoxLayout;
@@ -165,20 +166,24 @@ void HardwareView::show_timings() {
       TimingSet{"Check", checked_}, TimingSet{"In the loop", in_the_loop_},
       TimingSet{"This scene", state.run() ? timings_in_run(state.run()->run()) : std::vector<Timing>()}};
   chart_->set_chart(timings_chart(sets, state.theme()));
-  table_->verticalHeader()->setDefaultSectionSize(state.theme().em * 7 / 4);
   table_->setRowCount(0);
+  const auto add_row = [this](const std::array<std::string, 4>& cells) {
+    const int row = table_->rowCount();
+    table_->insertRow(row);
+    for (int column = 0; column < std::ssize(cells); ++column) {
+      table_->setItem(row, column, new QTableWidgetItem(to_qt(cells.at(column))));
+      if (column > 0) table_->item(row, column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    }
+  };
   for (const TimingSet& set : sets) {
     for (const Timing& timing : set.timings) {
-      const int row = table_->rowCount();
-      table_->insertRow(row);
-      const std::array cells{timing.name, format_amount(timing.predicted.value, "s"),
-                             format_amount(timing.measured.value, "s"), fmt::format("{:+.1f}%", 100 * timing.error())};
-      for (int column = 0; column < std::ssize(cells); ++column) {
-        table_->setItem(row, column, new QTableWidgetItem(to_qt(cells.at(column))));
-        if (column > 0) table_->item(row, column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-      }
+      add_row({timing.name, format_amount(timing.predicted.value, "s"), format_amount(timing.measured.value, "s"),
+               fmt::format("{:+.1f}%", 100 * timing.error())});
     }
   }
+  if (table_->rowCount() > 0) return;
+  for (const KernelInfo& kernel : kernels())
+    add_row({fmt::format("{}: {}", kernel.name, kernel.purpose), "–", "–", "–"});
 }
 
 }  // namespace twinrack::gui

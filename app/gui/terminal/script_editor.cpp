@@ -44,6 +44,7 @@ ScriptEditor::ScriptEditor(const ViewState& state) : names_(new QComboBox), text
   names_->setAccessibleName("File");
   names_->setToolTip("Choose a file, or type a new name");
   names_->setEditable(true);
+  names_->lineEdit()->setAccessibleName("File");
   names_->setCompleter(nullptr);
   text_->setObjectName("script-text");
   text_->setAccessibleName("Script");

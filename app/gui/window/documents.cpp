@@ -123,7 +123,9 @@ void Documents::save_run() {
       [this](const QString& folder) {
         auto* const progress = new QProgressDialog("Saving the run…", "Cancel", 0, 0, window_);
         auto* const tool = new ToolRun(
-            session_.program(), QStringList{"run", "--out", folder} + argument_list(session_.options()), progress);
+            session_.program(),
+            QStringList{"run", "--out", folder} + argument_list(session_.with_measurements(session_.options())),
+            progress);
         connect(progress, &QProgressDialog::canceled, progress, &QObject::deleteLater);
         connect(tool, &ToolRun::finished, this, [=, this] {
           progress->deleteLater();

@@ -31,7 +31,9 @@ constexpr std::string_view small_conf =
 
 std::map<std::string, std::string> files_in(const fs::path& folder) {
   std::map<std::string, std::string> files;
-  for (const fs::path& file : fs::directory_iterator(folder)) files[file.filename()] = contents(file);
+  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+    if (fs::is_regular_file(file)) files[file.lexically_relative(folder)] = contents(file);
+  }
   return files;
 }
 

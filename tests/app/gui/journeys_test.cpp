@@ -13,6 +13,7 @@
 
 #include "app/gui/charts/chart_widget.hpp"
 #include "app/gui/cluster/cluster_view.hpp"
+#include "app/gui/window/documents.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/commands/command_line.hpp"
 #include "model/formats/run_stream.hpp"
@@ -354,6 +355,10 @@ private Q_SLOTS:
     window.click("send");
     QVERIFY(window.await());
     QCOMPARE(window.state().run()->summary.in_the_loop.at(0).measured, measured);
+    window.press(Qt::Key_E, ctrl);
+    window.choose(scratch_.path("measured"));
+    QTRY_VERIFY_WITH_TIMEOUT(!window.documents().recent().empty(), 60'000);
+    QVERIFY(window.await() && bytes_of(window.run()) == test::contents(scratch_.path("measured/run.msgpack")));
     window.click("hardware-tab");
     window.click("run-kernels");
     QTRY_VERIFY_WITH_TIMEOUT(window.part<QAbstractButton>("run-kernels").isEnabled(), 200'000);
