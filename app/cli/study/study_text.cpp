@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "app/cli/result_text.hpp"
 #include "model/analysis/wording.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
+#include "model/commands/command_line.hpp"
 #include "model/study/wording.hpp"
 
 namespace twinrack::cli {
@@ -183,10 +183,7 @@ std::string frontier_table(const Plan& plan) {
 std::string settings_text(const std::vector<std::string>& settings) {
   std::vector<std::string> options;
   options.reserve(settings.size());
-  for (const std::string& setting : settings) {
-    const bool is_plain = setting.find_first_of(" \n\"'[]{}*?$&;|<>()\\`!#~") == std::string::npos;
-    options.push_back("--set " + (is_plain ? setting : '\'' + boost::replace_all_copy(setting, "'", "'\\''") + '\''));
-  }
+  for (const std::string& setting : settings) options.push_back("--set " + shell_word(setting));
   return fmt::to_string(fmt::join(options, " "));
 }
 

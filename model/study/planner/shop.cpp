@@ -49,7 +49,14 @@ Shop::Shop(const Study& study, const Scene& today, double load)
       platform_(parse_yaml(today.platform_yaml, Symbol("the platform"))),
       load_(load) {
   const auto require_power = [&](const Cluster& cluster, Location where) {
-    if ((!study.power_cap && !study.prices.price_per_kwh) || power_of(cluster)) return;
+    if (!study.power_cap && !study.prices.price_per_kwh) return;
+    for (const NodeGroup& group : cluster.groups) {
+      if (!group.figures.power || group.gpu_count() == 0 || group.figures.gpu.power.busy > Watts{}) continue;
+      throw InputError(where, fmt::format("the power of the nodes '{0}' leaves out their GPUs; give that of one as in "
+                                          "`set: {{nodes.{0}.gpu.power: {{idle: 60W, busy: 400W}}}}`",
+                                          group.name));
+    }
+    if (power_of(cluster)) return;
     const auto unknown =
         std::ranges::find_if(cluster.groups, [](const NodeGroup& group) { return !group.figures.power; });
     throw InputError(where, fmt::format("{0} needs the power of the nodes '{1}'; give it as in `set: "

@@ -16,7 +16,7 @@ constexpr std::string_view small_cluster = R"(
 platform:
   nodes:
     n: {count: 4, cores: 16, memory: 64GB, power: {idle: 100W, busy: 400W}}
-    g: {cores: 16, memory: 256GB, gpus: 2, power: 500W}
+    g: {cores: 16, memory: 256GB, gpus: 2, power: 300W, gpu: {power: 100W}}
   partitions: {cpu: {nodes: n}, gpu: {nodes: g}}
   storage: {read_bandwidth: 1GB/s}
 replicas: 2
@@ -224,6 +224,8 @@ prices:
     };
     VERIFY_CONTAINS(fault("prices: {items: {x: {nodes: m, price: 1}}}"), "x: the platform has no nodes in a group 'm'");
     VERIFY_CONTAINS(fault("prices: {items: {x: {set: {storage.speed: 1}, price: 1}}}"), "unknown key 'speed'");
+    VERIFY_CONTAINS(fault("power_cap: 9kW\nprices: {items: {x: {nodes: n, with: {gpus: 2}, price: 1}}}"),
+                    "leaves out their GPUs");
     VERIFY_CONTAINS(fault("power_cap: 9kW\nprices: {items: {x: {nodes: {cores: 4, memory: 1GB}, price: 1}}}"),
                     "needs the power of the nodes 'x'");
     VERIFY_CONTAINS(fault("policies: {x: {slurm.PriorityWieghtAge: 1}}"), "PriorityWeightAge");
