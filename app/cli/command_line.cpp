@@ -11,25 +11,10 @@
 #include "app/cli/study/study_commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "model/base/text.hpp"
+#include "model/formats/option_values.hpp"
 
 namespace twinrack::cli {
 namespace {
-
-Policy parse_policy(const std::string& name) {
-  const auto* const found = std::ranges::find(policy_names, lowered(name));
-  if (found == policy_names.end()) {
-    throw InputError(
-        {}, fmt::format("--policy: there is no policy '{}'; choose from {}", name, fmt::join(policy_names, ", ")));
-  }
-  return static_cast<Policy>(found - policy_names.begin());
-}
-
-/// CLI11 would read -1 as a huge number, and 010 as 8.
-std::uint64_t parse_seed(const std::string& text) {
-  const auto seed = to_number<std::uint64_t>(text);
-  if (!seed) throw InputError({}, fmt::format("--seed is '{}', but it should be a whole number from 0", text));
-  return *seed;
-}
 
 /// An empty name, as from a shell variable that is not set, would quietly mean the default.
 std::string refuse_empty(const std::string& name) { return name.empty() ? "the name is empty" : ""; }

@@ -11,6 +11,7 @@
 #include "app/gui/window/documents.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
+#include "model/formats/option_values.hpp"
 
 namespace twinrack::gui {
 namespace {
@@ -72,17 +73,8 @@ SceneOptions scene_in(const QCommandLineParser& parser) {
   if (parser.isSet("accounts")) scene.accounts = values_of(parser, "accounts");
   scene.columns = values_of(parser, "columns");
   scene.settings = values_of(parser, "set");
-  if (parser.isSet("policy")) {
-    const std::string name = lowered(parser.value("policy").toStdString());
-    const auto* const known = std::ranges::find(policy_names, name);
-    if (known == policy_names.end()) refuse("there is no policy '{}'; {}", name, suggestion(name, policy_names));
-    scene.policy = static_cast<Policy>(known - policy_names.begin());
-  }
-  if (parser.isSet("seed")) {
-    scene.seed = to_number<std::uint64_t>(parser.value("seed").toStdString());
-    if (!scene.seed)
-      refuse("--seed is '{}', but it should be a whole number from 0", parser.value("seed").toStdString());
-  }
+  if (parser.isSet("policy")) scene.policy = parse_policy(parser.value("policy").toStdString());
+  if (parser.isSet("seed")) scene.seed = parse_seed(parser.value("seed").toStdString());
   return scene;
 }
 
