@@ -32,10 +32,10 @@ struct Side {
 template <class Key>
 void pair_by(Side& before, Side& after, Key key) {
   const auto singles = [&](const Side& side) {
-    // A Symbol's hash is its address, so it tells two texts apart; their order does not reach the result.
+    // The order of the Symbols' numbers does not reach the result.
     const auto entry = [&](std::size_t job) {
       const Attempt& request = side.request(job);
-      return std::pair(std::tuple(key(request), request.id.task, request.user.hash(), request.name.hash()), job);
+      return std::pair(std::tuple(key(request), request.id.task, request.user.number(), request.name.number()), job);
     };
     std::vector<decltype(entry(0))> entries;
     for (std::size_t job = 0; job < side.jobs.size(); ++job) {
