@@ -154,9 +154,10 @@ std::optional<std::int64_t> midnight_of(int year, int month, int day_of_month) {
 
 std::optional<int> scan_time_of_day(Scanner& text) {
   auto hours = text.digits(1, 2);
-  const auto minutes = text.take(":") ? text.digits(2, 2) : std::nullopt;
+  if (!hours || !text.take(":")) return std::nullopt;
+  const auto minutes = text.digits(2, 2);
   const auto seconds = text.take(":") ? text.digits(2, 2) : 0;
-  if (!hours || !minutes || !seconds || *hours > 23 || *minutes > 59 || *seconds > 59) return std::nullopt;
+  if (!minutes || !seconds || *hours > 23 || *minutes > 59 || *seconds > 59) return std::nullopt;
   text.skip_any(" ");
   if (const bool morning = text.take("am"); morning || text.take("pm")) {
     if (*hours > 12) return std::nullopt;
