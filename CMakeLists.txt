@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(twinrack VERSION 0.1.0 LANGUAGES CXX)
 
 option(TWINRACK_GUI "Build twinrack-gui" ON)
+option(TWINRACK_FUZZ "Build only the model and its fuzzer" OFF)
 include(CTest)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -45,6 +46,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(Boost REQUIRED)
 
 add_subdirectory(model)
+if(TWINRACK_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
 add_subdirectory(simgrid)
 add_subdirectory(app/cli)
 if(TWINRACK_GUI)
