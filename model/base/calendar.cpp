@@ -159,7 +159,8 @@ std::optional<int> scan_time_of_day(Scanner& text) {
   const auto seconds = text.take(":") ? text.digits(2, 2) : 0;
   if (!minutes || !seconds || *hours > 23 || *minutes > 59 || *seconds > 59) return std::nullopt;
   text.skip_any(" ");
-  if (const bool morning = text.take("am"); morning || text.take("pm")) {
+  text.take("\u202F");  // The narrow space of newer locales.
+  if (const bool morning = text.take("am") || text.take("a.m."); morning || text.take("pm") || text.take("p.m.")) {
     if (*hours > 12) return std::nullopt;
     hours = *hours % 12 + (morning ? 0 : 12);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "model/base/text.hpp"
 #include "model/formats/platform.hpp"
@@ -40,15 +41,26 @@ bool is_yaml(const TextFile& file) {
   return lines.size() == 1 || !yaml_key_of(lines[1]).empty() || lines[1].starts_with(' ') || lines[1].starts_with("- ");
 }
 
-}  // namespace
-
-InputKind kind_of(const TextFile& file) {
+/// Nothing for YAML, which takes the whole file to tell.
+std::optional<InputKind> kind_of_opening(const TextFile& file) {
   // A comment in YAML or in slurm.conf may start with "#!" too, but not with an interpreter's path.
   if (file.text.starts_with("#!") && trimmed(std::string_view(file.text).substr(2)).starts_with('/'))
     return InputKind::Script;
   if (is_sacctmgr_output(file.text)) return InputKind::Accounts;
   if (is_slurm_description(file.text)) return InputKind::Platform;
-  if (!is_yaml(file)) return InputKind::Log;
+  return is_yaml(file) ? std::nullopt : std::optional(InputKind::Log);
+}
+
+}  // namespace
+
+TextFile read_input(const std::filesystem::path& path) {
+  TextFile file = open_text_file(path);
+  if (file.rest && kind_of_opening(file) != InputKind::Log) read_rest(file);
+  return file;
+}
+
+InputKind kind_of(const TextFile& file) {
+  if (const auto kind = kind_of_opening(file)) return *kind;
   const Document document = parse_yaml(file.text, file.at().file);
   const auto present = [&](std::string_view key) { return document.find(key) != nullptr; };
   const auto as_platform = std::ranges::count_if(platform_only_keys, present);

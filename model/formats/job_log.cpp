@@ -28,8 +28,12 @@ bool is_named_swf(const TextFile& file) {
 JobLog read_by_content(const TextFile& file, const std::vector<std::string>& columns) {
   if (trimmed(file.text).empty()) throw InputError(file.at(), "is empty; check the command that wrote it");
   if (sacct::looks_like_json(file.text)) return sacct::read_json(file);
-  if (looks_like_swf(file.text)) return read_swf(file);
-  if (const auto layout = sacct::layout_from_header(file.text)) {
+  const auto layout = sacct::layout_from_header(file.text);
+  // A table of sacct's may have as many numbers in a row as SWF has.
+  const bool is_sacct =
+      layout && !trimmed(layout->header).starts_with(';') && sacct::missing_for_replay(layout->present()).empty();
+  if (!is_sacct && (columns.empty() || is_named_swf(file)) && looks_like_swf(file.text)) return read_swf(file);
+  if (layout) {
     JobLog log = sacct::read_table(file, *layout);
     if (!columns.empty()) log.notes.push_back(located(file.at(), "--columns is ignored: the file has a header"));
     return log;
@@ -47,11 +51,6 @@ JobLog read_by_content(const TextFile& file, const std::vector<std::string>& col
 }
 
 }  // namespace
-
-bool looks_like_job_log(const TextFile& file) {
-  return sacct::looks_like_json(file.text) || looks_like_swf(file.text) || is_named_swf(file) ||
-         sacct::layout_from_header(file.text) || sacct::cells_in_headerless_row(file.text);
-}
 
 JobLog read_job_log(const TextFile& file, const std::vector<std::string>& columns) {
   try {

@@ -28,10 +28,8 @@ struct JobLog {
   std::vector<std::string> notes;
 };
 
-/// Whether the file begins like SWF or like the output of sacct, with or without a header.
-bool looks_like_job_log(const TextFile& file);
-
-/// Reads either format, told apart by content. `columns` names those of a sacct file that has no header.
+/// Reads either format, told apart by content. `columns` names those of a sacct file that has no header. It
+/// reads on through the file's `rest`, so that a log takes the memory of its jobs and not that of its text.
 JobLog read_job_log(const TextFile& file, const std::vector<std::string>& columns = {});
 
 }  // namespace twinrack

@@ -24,6 +24,7 @@ struct SceneSource {
   Document root = Document::map();
   std::filesystem::path file;  ///< Empty if there is no scene file.
   std::vector<PlatformSetting> platform_settings;
+  std::vector<std::string> notes;
 
   Field operator[](std::string_view key) const { return Field(root)[key]; }
   /// What a path in `field` is relative to: the scene's folder, or the working folder if it came from an option.

@@ -15,6 +15,7 @@
 #include <yaml-cpp/parser.h>
 
 #include "model/base/text.hpp"
+#include "model/formats/text_file.hpp"
 
 namespace twinrack {
 namespace {
@@ -165,6 +166,21 @@ private:
   std::size_t values_ = 0, bytes_ = 0;  ///< Keys and copies are counted too, so twice the limits are allowed.
 };
 
+/// For a syntax error at line `number`. The parser often notices one a line late.
+std::string_view remedy_for(std::string_view text, int number, bool is_file) {
+  std::string_view remedy =
+      "indent with spaces, close each bracket and quote, and put quotes round text that holds ': ', '{' or '['";
+  for_each_line(text, [&](std::string_view line, int at) {
+    if (at != number && at != number - 1) return;
+    if (is_file && at == number && line.end() == text.end())
+      remedy =
+          "the file stops in the middle of this line, so it may be cut short; if not, close each bracket and quote";
+    if (line.find('\t') < line.find_first_not_of(" \t")) remedy = "it is indented with a tab; use spaces";
+    if (line.find("\u00A0") != std::string_view::npos) remedy = "it has a no-break space; type a plain one";
+  });
+  return remedy;
+}
+
 Document parse(std::string_view text, Symbol file, bool with_lines) {
   check_size(text, {file});
   Builder builder(file, with_lines);
@@ -178,11 +194,8 @@ Document parse(std::string_view text, Symbol file, bool with_lines) {
         throw InputError({file}, "this is not valid YAML: look for a stray ',' or '---'");
     }
   } catch (const YAML::Exception& error) {
-    throw InputError(
-        builder.at(error.mark),
-        fmt::format("this is not valid YAML ({}); indent with spaces, close each bracket and quote, and put "
-                    "quotes round text that holds ': ', '{{' or '['",
-                    error.msg));
+    throw InputError(builder.at(error.mark), fmt::format("this is not valid YAML ({}); {}", error.msg,
+                                                         remedy_for(text, error.mark.line + 1, with_lines)));
   }
   return builder.take();
 }

@@ -31,3 +31,8 @@ add_executable(shell_bench EXCLUDE_FROM_ALL shell_bench.cpp)
 add_dependencies(shell_bench twinrack)
 target_link_libraries(shell_bench PRIVATE twinrack_model)
 set_target_properties(shell_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+add_executable(sacct_bench EXCLUDE_FROM_ALL sacct_bench.cpp)
+add_dependencies(sacct_bench twinrack)
+target_link_libraries(sacct_bench PRIVATE twinrack_model)
+set_target_properties(sacct_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

@@ -106,7 +106,7 @@ void slurm_conf(std::string_view input) {
 
 void job_log(std::string_view name, std::string_view input) {
   const fs::path path = written(name, input);
-  const TextFile file = read_text_file(path);
+  const TextFile file = read_input(path);
   kind_of(file);
   if (!read_job_log(file).workload.jobs.empty()) play_beginning({.platform = small_platform_file(), .workload = path});
 }

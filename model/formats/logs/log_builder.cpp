@@ -25,15 +25,26 @@ std::string quoted_value(std::string_view text) {
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 
-LogBuilder::LogBuilder(const TextFile& file, std::string format) : log_{std::move(format)}, file_(file.at().file) {}
+LogBuilder::LogBuilder(const TextFile& file, const LogLines& lines, std::string format)
+    : log_{std::move(format)}, lines_(lines), file_(file.at().file) {}
 
-void LogBuilder::reserve(std::size_t jobs) { reserve_large(log_.workload.jobs, std::min(jobs, max_log_jobs)); }
+/// A list needs twice its memory while it grows, so the last growth should come early. It comes at a sixteenth of the
+/// jobs that the file promises; before that, the promise is not trusted with much memory.
+void LogBuilder::make_room() {
+  constexpr double step = 16;
+  std::vector<Job>& jobs = log_.workload.jobs;
+  if (jobs.size() >= max_log_jobs)
+    throw InputError(at(), fmt::format("holds over the limit of {}; split it", counted(max_log_jobs, "job")));
+  const auto count = static_cast<double>(jobs.size());
+  double room = 1.25 * count / lines_.share_read();
+  while (room > 2 * step * count) room /= step;
+  reserve_large(jobs, std::min(static_cast<std::size_t>(std::max({room, 1.5 * count, 256.0})), max_log_jobs));
+}
 
 Job& LogBuilder::add_job() {
-  if (log_.workload.jobs.size() == max_log_jobs) {
-    throw InputError(at(), fmt::format("holds over the limit of {}; split it", counted(max_log_jobs, "job")));
-  }
-  return log_.workload.jobs.emplace_back();
+  std::vector<Job>& jobs = log_.workload.jobs;
+  if (jobs.size() == jobs.capacity()) make_room();
+  return jobs.emplace_back();
 }
 
 void LogBuilder::leave_out(std::string_view cause, int line, std::int64_t jobs) {

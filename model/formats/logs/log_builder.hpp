@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/formats/job_log.hpp"
+#include "model/formats/logs/log_lines.hpp"
 
 namespace twinrack {
 
@@ -20,18 +21,21 @@ struct RowFault {
   std::string detail;  ///< The value found, and what to write instead.
 };
 
+/// A last row that has no line end, and lacks something.
+inline RowFault cut_short_fault() { return {"the last line is cut short", "copy or export the log again"}; }
+
 /// "'text'", shortened and without control characters, for a message.
 std::string quoted_value(std::string_view text);
 
 /// Fills a JobLog and keeps its books: every row ends up as a job or is counted as left out.
 class LogBuilder {
 public:
-  LogBuilder(const TextFile& file, std::string format);
+  /// `lines` tell how far the reading has come, and so how many jobs to make room for.
+  LogBuilder(const TextFile& file, const LogLines& lines, std::string format);
 
   JobLog& log() { return log_; }
   Location at(int line = 0) const { return {file_, line}; }
 
-  void reserve(std::size_t jobs);
   /// Throws InputError past max_log_jobs.
   Job& add_job();
   void leave_out(std::string_view cause, int line, std::int64_t jobs = 1);
@@ -47,7 +51,10 @@ public:
   JobLog finish() &&;
 
 private:
+  void make_room();
+
   JobLog log_;
+  const LogLines& lines_;
   Symbol file_;
   std::int64_t unreadable_ = 0, skipped_ = 0;
   std::pair<int, std::string> first_unreadable_;

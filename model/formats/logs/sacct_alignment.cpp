@@ -82,7 +82,7 @@ int cost_to_continue_list(Column column, std::string_view before, std::string_vi
     case NodeList: return words ? natural : impossible;
     case Constraints: return words ? possible : far_fetched;
     case Partition: return words ? unlikely : impossible;
-    case State: return cell == "by" || before == "by" ? natural : impossible;
+    case State: return is_one_of("by", cell) || is_one_of("by", before) ? natural : impossible;
     case Other: return cell.find('=') != npos ? natural : unlikely;
     default: return cost_to_continue_text(column, before, cell);
   }
@@ -108,8 +108,12 @@ Cells with_brackets_closed(const Cells& cells) {
 
 }  // namespace
 
-void Aligner::learn(const Row& row) {
-  for (const Column column : {User, Account, Partition, Qos}) known_names_.insert(hash_of(column, row[column]));
+void Aligner::learn(std::span<const Job> jobs) {
+  for (const Job& job : jobs) {
+    for (const auto& [column, name] :
+         {std::pair{User, job.user}, {Account, job.account}, {Partition, job.partition}, {Qos, job.qos}})
+      known_names_.insert(hash_of(column, name.str()));
+  }
 }
 
 int Aligner::cost_to_open(Column column, std::string_view cell) const {
@@ -117,7 +121,8 @@ int Aligner::cost_to_open(Column column, std::string_view cell) const {
   if (const auto fits = can_hold(column, cell)) return cell.empty() ? unlikely : *fits ? 0 : impossible;
   if (column == Unnamed) return cell.empty() ? 0 : far_fetched;
   if (column != User && column != Account && column != Partition && column != Qos) return 0;
-  return known_names_.contains(hash_of(column, cell)) ? 0 : is_word(cell) ? unlikely : far_fetched;
+  if (known_names_.contains(hash_of(column, cell))) return 0;
+  return cell.empty() ? possible : is_word(cell) ? unlikely : far_fetched;
 }
 
 bool Aligner::align(Cells& cells) const {

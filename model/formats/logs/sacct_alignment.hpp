@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/formats/logs/sacct_layout.hpp"
+#include "model/workload/job.hpp"
 
 namespace twinrack::sacct {
 
@@ -15,8 +16,8 @@ public:
   explicit Aligner(const Layout& layout)
       : columns_(layout.columns), splits_lists_(layout.delimiter == "," || layout.delimiter == " ") {}
 
-  /// Remembers the users, accounts and partitions of a row that needed no aligning, to settle later doubts.
-  void learn(const Row& row);
+  /// Remembers the users, accounts and partitions of jobs whose rows needed no aligning, to settle later doubts.
+  void learn(std::span<const Job> jobs);
 
   /// Joins `cells`, which lie in one text and are at least as many as the columns, into one for each column.
   /// False, and nothing changed, if every way to do so leaves some column with a value that it cannot hold.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <cstring>
 #include <string>
 
 #include "model/base/calendar.hpp"
@@ -15,15 +16,19 @@ namespace twinrack::sacct {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
+constexpr std::uint32_t earliest_unix_time = 100'000'000;
+
+WrittenDate either_way(std::optional<std::int64_t> moment) { return {moment, moment}; }
 
 /// A Unix time, or a spreadsheet's count of days since 1899-12-30.
-std::optional<std::int64_t> from_number(std::string text) {
+WrittenDate from_number(std::string text) {
   std::ranges::replace(text, ',', '.');
-  const auto number = to_number<double>(text);
+  const double number = to_number<double>(text).value_or(0);
   constexpr double days_to_1970 = 25'569;
-  if (number > days_to_1970 && number < 4 * days_to_1970) return std::llround((*number - days_to_1970) * day.value);
-  if (number > 1e8 && number < max_log_seconds) return static_cast<std::int64_t>(*number);
-  return std::nullopt;
+  if (number > days_to_1970 && number < 4 * days_to_1970)
+    return either_way(std::llround((number - days_to_1970) * day.value));
+  if (number <= earliest_unix_time || number >= max_log_seconds) return {};
+  return {static_cast<std::int64_t>(number), static_cast<std::int64_t>(number), true};
 }
 
 int month_named(std::string_view word) {
@@ -38,7 +43,7 @@ struct Parts {
   std::array<int, 3> numbers{};
   std::size_t count = 0;
   int named_month = 0;
-  bool dotted = false;
+  bool dotted = false, has_offset = false;
   std::optional<int> time_of_day;  ///< With an offset from UTC taken off.
 
   bool read(Scanner text) {
@@ -65,8 +70,9 @@ struct Parts {
       const auto hours = text.digits(2, 2);
       text.take(":");
       *time_of_day -= (east ? 60 : -60) * (hours.value_or(0) * 60 + text.digits(2, 2).value_or(0));
-      return hours.has_value();
+      return has_offset = hours.has_value();
     }
+    has_offset = text.take("Z");
     return true;
   }
 
@@ -85,30 +91,59 @@ struct Parts {
   }
 };
 
-WrittenDate either_way(std::optional<std::int64_t> moment) { return {moment, moment}; }
-
-}  // namespace
-
-WrittenDate parse_date(std::string_view text) {
-  if (const auto moment = parse_iso_date(text)) return either_way(moment);
-  constexpr std::size_t longest = 64;
-  if (text.size() > longest) return {};
-  if (const auto moment = from_number(std::string(text))) return either_way(moment);
-  Parts parts;
-  if (!parts.read(Scanner(text))) return {};
+WrittenDate date_from(const Parts& parts) {
   const auto [first, second, third] = parts.numbers;
   if (parts.named_month != 0) {
     return either_way(first > 31 ? parts.on(first, parts.named_month, second)
                                  : parts.on(second, parts.named_month, first));
   }
   if (first > 31) return either_way(parts.on(first, second, third));
-  if (parts.dotted) return either_way(parts.on(third, second, first));
-  return {parts.on(third, first, second), parts.on(third, second, first)};
+  WrittenDate date{parts.on(third, first, second), parts.on(third, second, first)};
+  if (parts.dotted) date.month_first = date.day_first;
+  if (third < 100) {
+    date.short_first = static_cast<std::int8_t>(first);
+    date.short_last = static_cast<std::int8_t>(third);
+  }
+  return date;
+}
+
+/// "2027-01-20T12:34:56", as nearly every log has four times in each row. Most are on the day of the one before.
+std::optional<std::int64_t> from_usual_spelling(std::string_view text) {
+  if (text.size() != 19 || text[10] != 'T' || text[13] != ':' || text[16] != ':') return std::nullopt;
+  const auto two_digits = [&](std::size_t at) {
+    return Scanner::is_digit(text[at]) && Scanner::is_digit(text[at + 1]) ? (text[at] - '0') * 10 + text[at + 1] - '0'
+                                                                          : 99;
+  };
+  const int hours = two_digits(11), minutes = two_digits(14), seconds = two_digits(17);
+  if (hours > 23 || minutes > 59 || seconds > 59) return std::nullopt;
+  thread_local std::array<char, 10> last_day{};
+  thread_local std::optional<std::int64_t> midnight;
+  if (std::memcmp(text.data(), last_day.data(), last_day.size()) != 0) {
+    text.copy(last_day.data(), last_day.size());
+    midnight = parse_iso_date(text.substr(0, last_day.size()));
+  }
+  return midnight ? std::optional(*midnight + ((hours * 60 + minutes) * 60 + seconds)) : std::nullopt;
+}
+
+}  // namespace
+
+WrittenDate parse_date(std::string_view text) {
+  if (const auto moment = from_usual_spelling(text)) return either_way(moment);
+  if (const auto moment = to_number<std::uint32_t>(text); moment > earliest_unix_time) return {moment, moment, true};
+  if (const auto moment = parse_iso_date(text)) return either_way(moment);
+  constexpr std::size_t longest = 64;
+  if (text.size() > longest) return {};
+  if (const WrittenDate date = from_number(std::string(text)); date.readable()) return date;
+  Parts parts;
+  if (!parts.read(Scanner(text))) return {};
+  WrittenDate date = date_from(parts);
+  date.is_absolute = parts.has_offset;
+  return date;
 }
 
 bool is_no_date(std::string_view text) {
-  if (text.empty() || text == "0") return true;
-  if (Scanner::is_digit(text.front())) return false;
+  if (text.empty()) return true;
+  if (Scanner::is_digit(text.front())) return text.size() == 1 && text.front() == '0';
   constexpr std::array<std::string_view, 7> words{"Unknown", "None", "N/A", "NA", "NaT", "null", "-"};
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_ignoring_case(word, text); });
 }

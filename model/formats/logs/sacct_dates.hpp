@@ -10,6 +10,9 @@ namespace twinrack::sacct {
 /// Both readings are in seconds since 1970. They differ for "02/03/2027", and only one exists for "13/03/2027".
 struct WrittenDate {
   std::optional<std::int64_t> month_first, day_first;
+  bool is_absolute = false;  ///< A Unix time, or with its offset from UTC: no change of the clocks touches it.
+  /// If it is three numbers of up to two digits: the first, and the last, which is taken for the year.
+  std::int8_t short_first = -1, short_last = -1;
 
   bool readable() const { return month_first || day_first; }
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iterator>
+#include <limits>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ constexpr std::size_t bytes_searched = 1U << 16U;
 constexpr std::string_view infinite = "4294967295";
 constexpr std::string_view no_value = "4294967294";
 
-/// Counts lines as the parser reads, since it does not say where a value stands.
+/// Gives the parser a log's characters, and counts its lines, since the parser does not say where a value stands.
 struct CountingIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
@@ -29,15 +30,18 @@ struct CountingIterator {
   using pointer = const char*;
   using reference = const char&;
 
-  const char* at;
-  int* line;
+  LogLines* text = nullptr;
+  int* line = nullptr;
+  std::string_view part;  ///< Empty only at the end.
 
-  reference operator*() const { return *at; }
+  reference operator*() const { return part.front(); }
   CountingIterator& operator++() {
-    *line += *at++ == '\n' ? 1 : 0;
+    *line += part.front() == '\n' && *line < std::numeric_limits<int>::max() ? 1 : 0;
+    part.remove_prefix(1);
+    if (part.empty()) part = text->take_part();
     return *this;
   }
-  bool operator==(const CountingIterator&) const = default;
+  bool operator==(const CountingIterator& other) const { return part.empty() == other.part.empty(); }
 };
 
 /// The values of one job, by their path within it, spelt as sacct's table would have them.
@@ -170,10 +174,12 @@ std::size_t start_of_json(std::string_view text) {
 /// Takes jobs from the parser one at a time: a month of a large cluster is gigabytes as a tree.
 class JsonReader : public nlohmann::json_sax<Json> {
 public:
-  explicit JsonReader(const TextFile& file) : jobs_(file, "sacct --json", all_columns()) {
-    CountingIterator begin{file.text.data(), &line_};
-    std::advance(begin, start_of_json(file.text));
-    Json::sax_parse(begin, CountingIterator{file.text.data() + file.text.size(), &line_}, this);
+  explicit JsonReader(const TextFile& file)
+      : text_(file, {file.text}), jobs_(file, text_, "sacct --json", all_columns()) {
+    const std::size_t start = start_of_json(file.text);
+    CountingIterator begin{&text_, &line_, text_.take_part()};
+    std::advance(begin, start);
+    Json::sax_parse(begin, CountingIterator{}, this);
   }
 
   JobLog finish() && { return std::move(jobs_).finish(); }
@@ -239,6 +245,7 @@ private:
     return true;
   }
 
+  LogLines text_;
   JobCollector jobs_;
   JobFields job_;
   std::string path_;               ///< The keys down to here, joined by dots. Lists add nothing.

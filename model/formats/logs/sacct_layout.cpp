@@ -1,11 +1,13 @@
 #include "model/formats/logs/sacct_layout.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <map>
 #include <utility>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/endian/conversion.hpp>
 
 #include "model/base/calendar.hpp"
 #include "model/base/scanner.hpp"
@@ -16,6 +18,8 @@
 
 namespace twinrack::sacct {
 namespace {
+
+using namespace std::string_view_literals;
 
 constexpr int lines_searched = 50;
 constexpr std::size_t longest_line_searched = 1U << 16U;
@@ -130,14 +134,31 @@ std::size_t closing_quote(std::string_view line, std::size_t open, std::string_v
   return after.empty() || after.starts_with(delimiter) ? at : npos;
 }
 
-}  // namespace
-
-std::string_view Lines::take() {
-  const std::string_view line = rest.substr(0, rest.find('\n'));
-  rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-  ++number;
-  return line;
+/// Cells are too short for memchr to pay, so this looks at eight bytes at a time.
+void split_short_line(std::string_view line, char delimiter, Cells& cells) {
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101U;
+  constexpr std::uint64_t low_bits = ones * 0x7F;
+  const char* begin = line.data();
+  const char* const end = begin + line.size();
+  const auto cut_at = [&](const char* at) {
+    cells.emplace_back(begin, at - begin);
+    begin = at + 1;
+  };
+  const char* at = begin;
+  for (; end - at >= 8; at += 8) {
+    const std::uint64_t word = boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(at)) ^
+                               (ones * static_cast<unsigned char>(delimiter));
+    // The top bit of each byte that is zero.
+    for (std::uint64_t found = ~(((word & low_bits) + low_bits) | word | low_bits); found != 0; found &= found - 1)
+      cut_at(at + std::countr_zero(found) / 8);
+  }
+  for (; at != end; ++at) {
+    if (*at == delimiter) cut_at(at);
+  }
+  cells.emplace_back(begin, end - begin);
 }
+
+}  // namespace
 
 ColumnSet Layout::present() const {
   ColumnSet set;
@@ -165,11 +186,13 @@ void Layout::split(std::string_view line, Cells& cells) const {
       cells.push_back(trimmed(line.substr(std::min(begin, line.size()), end + shift - begin)));
       begin = end + shift;
     }
-  } else if (delimiter == " ") {
-    cells = twinrack::split(line, " ");
+  } else if (delimiter == " "sv) {
+    cells = twinrack::split(line.substr(0, longest_line_searched), " ");
+  } else if (delimiter.size() == 1 && line.size() < max_cells) {
+    split_short_line(line, delimiter.front(), cells);
   } else {
     for (std::size_t end = 0; end != npos && cells.size() < max_cells;) {
-      end = delimiter.size() == 1 ? line.find(delimiter.front()) : line.find(delimiter);
+      end = line.find(delimiter);
       cells.push_back(line.substr(0, end));
       if (end != npos) line.remove_prefix(end + delimiter.size());
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/formats/logs/log_lines.hpp"
 #include "model/formats/logs/sacct_columns.hpp"
 
 namespace twinrack::sacct {
@@ -13,15 +14,6 @@ namespace twinrack::sacct {
 using Cells = std::vector<std::string_view>;
 /// A line is cut into no more cells than this: sacct has some 120 columns, and a host list adds a cell with each comma.
 inline constexpr std::size_t max_cells = 4'096;
-
-/// A place in a text, from which lines are taken.
-struct Lines {
-  std::string_view rest;
-  int number = 0;  ///< Of the line taken last.
-
-  bool done() const { return rest.empty(); }
-  std::string_view take();
-};
 
 /// How a table of sacct's output is laid out.
 struct Layout {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "model/base/scanner.hpp"
 #include "model/base/text.hpp"
 #include "model/formats/logs/sacct_dates.hpp"
 
@@ -44,7 +45,7 @@ void share_out_gpus(std::int64_t total, ResourceRequest& request) {
 
 class RecordParser {
 public:
-  RecordParser(const Row& row, const ColumnSet& present, DateOrder& dates)
+  RecordParser(const Row& row, const ColumnSet& present, DateReading& dates)
       : row_(row), present_(present), dates_(dates) {}
 
   Record record() && {
@@ -78,11 +79,17 @@ private:
     if (is_no_date(row_[column])) return never;
     const WrittenDate date = parse_date(row_[column]);
     const auto chosen = dates_.day_first ? date.day_first : date.month_first;
+    dates_.has_order = dates_.has_order || date.month_first != date.day_first;
+    if (date.short_last >= 0 && date.readable()) {
+      dates_.short_years.set(date.short_last);
+      dates_.before_short_years.set(date.short_first);
+    }
     if (!chosen && date.readable()) ++dates_.contradictions;
     if (!(chosen >= 0 && chosen < max_log_seconds)) {
       fail(column, "2027-01-20T12:34:56");
       return never;
     }
+    dates_.on_wall_clock = dates_.on_wall_clock || !date.is_absolute;
     if (date.month_first && date.day_first) weigh(*date.day_first - *date.month_first, column);
     return {static_cast<double>(*chosen)};
   }
@@ -158,7 +165,7 @@ private:
   void read_resources() {
     constexpr std::string_view example = "cpu=4,mem=16G,node=1";
     const Resources asked = value_of(ReqTres, parse_tres, example);
-    const Resources given = value_of(AllocTres, parse_tres, example);
+    const Resources given = row_[AllocTres] == row_[ReqTres] ? asked : value_of(AllocTres, parse_tres, example);
     record_.has_unmodelled = asked.has_unmodelled || given.has_unmodelled;
     const int given_nodes = first_above_zero(exact_count(NNodes, given.amounts.nodes), count(AllocNodes));
     const int given_cpus = exact_count(NCpus, given.amounts.cpus);
@@ -194,10 +201,12 @@ private:
   }
 
   void read_gpus(const Resources& asked, const Resources& given) {
+    const bool has_other_sources = !row_[ReqGres].empty() || !row_[AllocGres].empty() || !row_[Gpus].empty();
+    if (asked.amounts.gpus == 0 && given.amounts.gpus == 0 && !has_other_sources) return;
     ResourceRequest& request = record_.resources;
     Resources asked_gres = parse_gres(row_[ReqGres]);
     const Resources given_gres = parse_gres(row_[AllocGres]);
-    if (!row_[ReqGres].starts_with("PER_JOB")) asked_gres.amounts.gpus *= std::max(request.min_nodes, 1);
+    if (!Scanner(row_[ReqGres]).take("PER_JOB")) asked_gres.amounts.gpus *= std::max(request.min_nodes, 1);
     const Resources counted{.amounts = {.gpus = count(Gpus)}};
     const auto first_with_gpus = [](std::initializer_list<const Resources*> sources) {
       const auto* const found = std::ranges::find_if(sources, [](auto* source) { return source->amounts.gpus > 0; });
@@ -210,13 +219,13 @@ private:
 
   const Row& row_;
   const ColumnSet& present_;
-  DateOrder& dates_;
+  DateReading& dates_;
   Record record_;
 };
 
 }  // namespace
 
-Record parse_record(const Row& row, const ColumnSet& present, DateOrder& dates) {
+Record parse_record(const Row& row, const ColumnSet& present, DateReading& dates) {
   return RecordParser(row, present, dates).record();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <optional>
 #include <string>
 
@@ -9,8 +10,8 @@
 
 namespace twinrack::sacct {
 
-/// Reads "02/03/2027" one way throughout a file, and gathers what the file says about which way is right.
-struct DateOrder {
+/// Reads "02/03/2027" one way throughout a file, and gathers what the file says about how its dates are meant.
+struct DateReading {
   bool day_first = false;
 
   std::int64_t contradictions = 0;  ///< Dates that exist only the other way, and jobs whose Elapsed disagrees by days.
@@ -18,6 +19,10 @@ struct DateOrder {
   int first_doubtful_line = 0;
   std::optional<std::int64_t> gap;  ///< Between the two readings of the first date.
   bool changes_intervals = false;   ///< Whether the order moves some dates further than others.
+  bool has_order = false;           ///< Whether any date depends on the order.
+  bool on_wall_clock = false;       ///< Whether any date names no offset from UTC.
+  /// The last and first numbers of dates like "27-03-01". If the last varies more, it is not the year.
+  std::bitset<100> short_years, before_short_years;
 };
 
 /// The values of one job's row. Moments are in seconds since 1970, and `never` where the row has none.
@@ -35,6 +40,6 @@ struct Record {
   bool has_unmodelled = false;    ///< See Resources.
 };
 
-Record parse_record(const Row& row, const ColumnSet& present, DateOrder& dates);
+Record parse_record(const Row& row, const ColumnSet& present, DateReading& dates);
 
 }  // namespace twinrack::sacct

@@ -22,7 +22,7 @@ constexpr double max_mebibytes = 1e12;
 
 /// Removes and returns what stands before the first `separator`.
 std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
+  const std::string_view part(text.begin(), std::ranges::find(text, separator));
   text.remove_prefix(std::min(part.size() + 1, text.size()));
   return part;
 }
@@ -65,7 +65,9 @@ std::optional<double> take_multiplier(std::string_view& text) {
 
 std::optional<Mebibytes> parse_mebibytes(std::string_view text) {
   constexpr double mebibyte = 1'024 * 1'024;
-  if (text.ends_with('B')) text.remove_suffix(text.ends_with("iB") ? 2 : 1);
+  for (const std::string_view letter : {"Bb", "iI"}) {
+    if (text.ends_with(letter[0]) || text.ends_with(letter[1])) text.remove_suffix(1);
+  }
   const double unit = take_multiplier(text).value_or(mebibyte) / mebibyte;
   const auto amount = parse_amount(text);
   if (!amount || *amount * unit > max_mebibytes) return std::nullopt;
@@ -175,7 +177,7 @@ std::optional<JobState> parse_state(std::string_view text) {
   const std::string_view word = text.substr(0, std::min(text.find(' '), text.size() - (cut ? 1 : 0)));
   for (const Spelling& known : spellings) {
     if (equal_ignoring_case(word, cut && !word.empty() ? known.word.substr(0, word.size()) : known.word) ||
-        word == known.code) {
+        equal_ignoring_case(word, known.code)) {
       return known.state;
     }
   }
@@ -183,6 +185,7 @@ std::optional<JobState> parse_state(std::string_view text) {
 }
 
 std::optional<int> parse_count(std::string_view text) {
+  if (const auto plain = to_number<std::uint16_t>(text)) return *plain;
   const auto multiplier = take_multiplier(text);
   const auto amount = multiplier ? parse_amount(text) : parse_whole_amount(text);
   if (!amount) return std::nullopt;
@@ -193,6 +196,10 @@ std::optional<int> parse_count(std::string_view text) {
 std::optional<Seconds> parse_span(std::string_view text, Seconds bare_unit) {
   std::optional<Seconds> span;
   Scanner rest(text);
+  if (text.size() == 8 && text[2] == ':' && text[5] == ':') {
+    if (const auto usual = scan_time_of_day(rest)) return Seconds{1} * *usual;
+    rest = Scanner(text);
+  }
   if (text.find(' ') != npos && text.find(':') != npos) {
     const auto days = text.find("day") == npos ? 0 : rest.digits(1, 6);
     rest.skip_any(" days,");
@@ -214,8 +221,8 @@ bool is_unset_span(std::string_view text) {
 
 std::optional<Memory> parse_memory_request(std::string_view text) {
   Memory memory;
-  if (text.ends_with('c') || text.ends_with('n') || text.ends_with('?')) {
-    if (text.back() != '?') memory.per = text.back() == 'c' ? MemoryPer::Cpu : MemoryPer::Node;
+  if (const std::size_t suffix = text.empty() ? npos : std::string_view("cCnN?").find(text.back()); suffix != npos) {
+    if (text.back() != '?') memory.per = suffix < 2 ? MemoryPer::Cpu : MemoryPer::Node;
     text.remove_suffix(1);
   }
   // Slurm marks memory per CPU with the top bit of a 32- or 64-bit number, and some versions print the bit.
@@ -248,7 +255,7 @@ std::optional<Resources> parse_tres(std::string_view text) {
     if (!cpu && !gpu && !equal_ignoring_case(kind, "node")) {
       // gres/gpumem and gres/gpuutil are measurements, not requests.
       resources.has_unmodelled |=
-          kind.starts_with("license/") || (kind.starts_with("gres/") && !kind.starts_with("gres/gpu"));
+          Scanner(kind).take("license/") || (Scanner(kind).take("gres/") && !Scanner(kind).take("gres/gpu"));
       continue;
     }
     const auto count = parse_count(value);
@@ -267,7 +274,7 @@ Resources parse_gres(std::string_view text) {
   GpuTally gpus;
   for (const std::string_view entry : split(text, ",")) {
     const std::vector<std::string_view> parts = split(entry.substr(0, entry.find('(')), ":=/");
-    auto part = std::ranges::find(parts, "gpu");
+    auto part = std::ranges::find_if(parts, [](std::string_view word) { return is_one_of(word, "gpu"); });
     if (part == parts.end()) continue;
     const auto count = parse_count(parts.back());
     gpus.add(parts.end() - part > (count ? 2 : 1) ? part[1] : "", count.value_or(1));

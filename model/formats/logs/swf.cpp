@@ -29,7 +29,6 @@ enum Field : std::uint8_t {
   Group,
 };
 constexpr std::size_t field_count = 18;
-constexpr std::size_t shortest_row = 2 * field_count;
 constexpr double max_kilobytes_per_processor = 64.0 * 1024 * 1024;
 
 struct Bounds {
@@ -86,22 +85,49 @@ struct Row {
            (!bounds.whole || value == static_cast<double>(static_cast<std::int64_t>(value)));
   }
 
-  std::optional<RowFault> fault() const {
+  bool is_whole() const {
+    return size == field_count && std::ranges::all_of(all_bounds, [&](const Bounds& bounds) { return within(bounds); });
+  }
+
+  /// A title, a total or a row of column names is not: most of it is words.
+  bool is_record() const {
+    return 2 * std::count_if(values.begin(), values.begin() + size, [](double value) { return std::isnan(value); }) <
+           static_cast<std::ptrdiff_t>(size);
+  }
+
+  /// For a row that is not whole.
+  RowFault fault() const {
     if (size < field_count) {
-      return RowFault{"too few fields", fmt::format("found {} of SWF's 18; separate them with spaces, write -1 for "
-                                                    "what is not known, and start a comment with ';'",
-                                                    size)};
+      return {"too few fields", fmt::format("found {} of SWF's 18; separate them with spaces, write -1 for "
+                                            "what is not known, and start a comment with ';'",
+                                            size)};
     }
-    for (const Bounds& bounds : all_bounds) {
-      if (within(bounds)) continue;
-      return RowFault{
-          fmt::format("bad {}", bounds.name),
-          fmt::format("field {} is {}; write a {}number from {:g} to {:g}", bounds.field + 1,
-                      quoted_value(texts[bounds.field]), bounds.whole ? "whole " : "", bounds.least, bounds.most)};
-    }
-    return std::nullopt;
+    const Bounds& bounds = *std::ranges::find_if(all_bounds, [&](const Bounds& one) { return !within(one); });
+    return {fmt::format("bad {}", bounds.name),
+            fmt::format("field {} is {}; write a {}number from {:g} to {:g}", bounds.field + 1,
+                        quoted_value(texts[bounds.field]), bounds.whole ? "whole " : "", bounds.least, bounds.most)};
   }
 };
+
+/// What follows the ";" of a comment, without the quotes and the empty cells that a spreadsheet puts round it.
+std::optional<std::string_view> comment_in(std::string_view line) {
+  const std::size_t mark = line.find_first_not_of(" \t\"");
+  if (mark == std::string_view::npos || (line[mark] != ';' && line[mark] != '#')) return std::nullopt;
+  line.remove_prefix(std::min(line.find_first_not_of(";#\"", mark), line.size()));
+  return line.substr(0, line.find_last_not_of(";,\" \t") + 1);
+}
+
+/// A row as a spreadsheet saves it: with semicolons or commas, and perhaps quotes.
+std::string with_blanks_between_fields(std::string_view line) {
+  constexpr std::size_t longest_row = 4'096;
+  std::string row(line.substr(0, longest_row));
+  const char separator = row.find(';') != std::string::npos ? ';' : ',';
+  const bool separates = std::ranges::count(row, separator) + 1 >= static_cast<std::ptrdiff_t>(field_count) ||
+                         row.find_first_of(" \t") == std::string::npos;
+  std::ranges::replace_if(
+      row, [&](char c) { return c == '"' || (separates && c == separator); }, ' ');
+  return row;
+}
 
 JobState outcome_of(double status) {
   switch (static_cast<int>(status)) {
@@ -114,11 +140,8 @@ JobState outcome_of(double status) {
 
 class SwfReader {
 public:
-  explicit SwfReader(const TextFile& file) : builder_(file, "SWF") {
-    std::size_t lines = 0;
-    for_each_line(file.text, [&](std::string_view line, int) { lines += line.size() + 1 >= shortest_row ? 1 : 0; });
-    builder_.reserve(lines);
-    for_each_line(file.text, [&](std::string_view line, int number) { read_line(line, number); });
+  explicit SwfReader(const TextFile& file) : text_(file, {file.text}), builder_(file, text_, "SWF") {
+    while (!text_.done()) read_line(text_.at_hand.take());
   }
 
   JobLog finish() && {
@@ -135,13 +158,17 @@ public:
   }
 
 private:
-  void read_line(std::string_view line, int number) {
+  void read_line(std::string_view line) {
+    const int number = text_.at_hand.number;
     row_.read(line);
-    if (row_.size == 0) return;
-    if (const char first = row_.texts[0].front(); first == ';' || first == '#') {
-      return header_.read(line.substr(line.find(first) + 1), number, builder_);
+    if (!row_.is_whole()) {
+      if (const auto comment = comment_in(line)) return header_.read(*comment, number, builder_);
+      row_.read(resaved_ = with_blanks_between_fields(line));
+      if (row_.size == 0) return;
+      if (!row_.is_record()) return builder_.skip_line(line, number);
+      const bool is_cut_short = row_.size < field_count && text_.ends_mid_line();
+      if (!row_.is_whole()) return builder_.add_unreadable(is_cut_short ? cut_short_fault() : row_.fault(), number);
     }
-    if (const auto fault = row_.fault()) return builder_.add_unreadable(*fault, number);
     ++builder_.log().records;
     const auto& values = row_.values;
     const double processors = values[values[Processors] > 0 ? Processors : RequestedProcessors];
@@ -211,9 +238,11 @@ private:
     }
   }
 
+  LogLines text_;
   LogBuilder builder_;
   SwfHeader header_;
   Row row_{};
+  std::string resaved_;                                     ///< What `row_` points into, unless the line was plain SWF.
   std::vector<Symbol> names_ = std::vector<Symbol>(4'096);  ///< Users and groups, by number.
   Seconds latest_submit_;
   bool in_order_ = true;
@@ -223,20 +252,19 @@ private:
 }  // namespace
 
 bool looks_like_swf(std::string_view text) {
-  bool found = false;
   Row row{};
-  for (std::string_view rest = text.substr(0, 1U << 16U); !found && !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    row.read(line);
-    if (row.size > 0 && row.texts[0].front() == ';') {
-      found = SwfHeader::is_labelled(line.substr(line.find(';') + 1));
-    } else {
-      const auto is_number = [&](const Bounds& bounds) { return !std::isnan(row.values[bounds.field]); };
-      found = row.size == field_count && std::ranges::all_of(all_bounds, is_number);
+  const auto is_number = [&](const Bounds& bounds) { return !std::isnan(row.values[bounds.field]); };
+  for (Lines lines{text.substr(0, 1U << 16U)}; !lines.done();) {
+    const std::string_view line = lines.take();
+    if (const auto comment = comment_in(line)) {
+      if (!trimmed(line).starts_with('#') && SwfHeader::is_labelled(*comment)) return true;
+      continue;
     }
+    const std::string fields = with_blanks_between_fields(line);
+    row.read(fields);
+    if (row.size == field_count && std::ranges::all_of(all_bounds, is_number)) return true;
   }
-  return found;
+  return false;
 }
 
 JobLog read_swf(const TextFile& file) { return SwfReader(file).finish(); }

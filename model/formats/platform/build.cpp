@@ -104,8 +104,7 @@ std::string what_is_missing(const Field& platform, const PlatformCounts& counts,
     return "every node group is empty; give one a count above 0";
   if (counts.nodes == 0) {
     return "no nodes are defined. A platform YAML needs 'nodes', a slurm.conf needs NodeName lines, and a listing "
-           "needs "
-           "the output of `scontrol show node` in the same file";
+           "needs the output of `scontrol show node` in the same file";
   }
   if (cluster.partitions.empty()) {
     return "no partitions are defined. A slurm.conf needs PartitionName lines, and a listing needs the output of "

@@ -1,6 +1,7 @@
 #include "model/formats/platform/hardware_figures.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "model/base/hostlist.hpp"
 #include "model/base/quantity_text.hpp"
@@ -20,10 +21,13 @@ void read_message_cost(const Field& field, MessageCost& cost) {
   cost.latency = field["latency"].duration().value_or(cost.latency);
   if (cost.latency > minute) field["latency"].fail_expecting("at most a minute");
   read_positive(field["bandwidth"], &Field::bandwidth, cost.bandwidth);
+  std::set<double> sizes;
   for (const Field& entry : field["overheads"].entries()) {
     const std::optional<Bytes> size = parse_bytes(entry.key());
     if (!size || *size < Bytes{1}) entry.fail("the key should be a message size with its unit, such as 4KiB");
+    if (!sizes.insert(size->value).second) entry.fail("this size is given twice; keep one");
     cost.overheads.push_back({*size, *entry.required().duration()});
+    if (*entry.duration() > minute) entry.fail_expecting("at most a minute");
   }
   std::ranges::stable_sort(cost.overheads, {}, [](const MessageCost::Overhead& point) { return point.size.value; });
 }

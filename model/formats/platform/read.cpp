@@ -5,8 +5,8 @@
 #include "model/base/text.hpp"
 #include "model/formats/platform.hpp"
 #include "model/formats/platform/slurm_keys.hpp"
-#include "model/formats/platform/slurm_records.hpp"
 #include "model/formats/platform/slurm_values.hpp"
+#include "model/formats/slurm_files/slurm_records.hpp"
 #include "model/formats/yaml.hpp"
 
 namespace twinrack {
@@ -40,10 +40,11 @@ bool is_sinfo_line(std::string_view line) {
                    "idle mixed mix allocated alloc completing drained draining drain down reserved");
 }
 
-bool is_listing_line(std::string_view line) {
-  return line.starts_with("Configuration data as of") || line.starts_with("BOOT_TIME") ||
-         line.find("CPUTot=") != std::string_view::npos || line.find("TotalNodes=") != std::string_view::npos ||
-         (line.starts_with("SwitchName=") && line.find(" Level=") != std::string_view::npos);
+bool is_listing_line(std::string_view written) {
+  const std::string line = lowered(written);
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string::npos; };
+  return line.starts_with("configuration data as of") || line.starts_with("boot_time") || has("cputot=") ||
+         has("totalnodes=") || (line.starts_with("switchname=") && has(" level="));
 }
 
 bool is_conf_line(std::string_view line) {
@@ -102,6 +103,7 @@ std::string name_from(const std::filesystem::path& path) {
 bool is_slurm_description(std::string_view text) { return kind_of(text) != Kind::Other; }
 
 Document read_platform(const TextFile& file, std::vector<std::string>& notes) {
+  note_if_cut_short(file, notes);
   Document platform;
   switch (kind_of(file.text)) {
     case Kind::Other: platform = read_yaml_platform(file); break;

@@ -33,8 +33,7 @@ void read_selection(const Field& slurm, SlurmSection& section, Reading& reading)
       parameters,
       "CR_Core CR_Core_Memory CR_CPU CR_CPU_Memory CR_Socket CR_Socket_Memory CR_Memory CR_ONE_TASK_PER_CORE CR_LLN "
       "CR_CORE_DEFAULT_DIST_BLOCK CR_Pack_Nodes OTHER_CONS_RES OTHER_CONS_TRES ENFORCE_BINDING_GRES "
-      "ONE_TASK_PER_SHARING_GRES "
-      "MULTIPLE_SHARING_GRES_PJ LL_SHARED_GRES CR_NO_DIST_TOPO_BLOCK");
+      "ONE_TASK_PER_SHARING_GRES MULTIPLE_SHARING_GRES_PJ LL_SHARED_GRES CR_NO_DIST_TOPO_BLOCK");
   std::string resource;
   bool with_memory = false;
   bool cray_shares_nodes = false;

@@ -120,7 +120,6 @@ private slots:
   void every_layout_gives_the_same_jobs() {
     QFETCH(QByteArray, text);
     QFETCH(bool, has_header);
-    QVERIFY(looks_like_job_log({"log", text.toStdString()}));
     COMPARE_TEXT(digest(log_of(text.toStdString(), has_header ? "" : columns)), expected());
   }
 
@@ -192,7 +191,8 @@ private slots:
     const JobLog with_total = log_of(table + "Total: 3 jobs\n");
     COMPARE_TEXT(digest(with_total), expected());
     VERIFY_CONTAINS(notes_of(with_total), "log:6: line skipped");
-    VERIFY_CONTAINS(notes_of(log_of(table.substr(0, table.size() - 30))), "log:5: row left out: too few fields");
+    VERIFY_CONTAINS(notes_of(log_of(table.substr(0, table.size() - 30))),
+                    "log:5: row left out: the last line is cut short");
   }
 
   void what_is_missing_is_named() {
@@ -203,7 +203,7 @@ private slots:
     QCOMPARE(left_out_of(log), 1);
     VERIFY_CONTAINS(log.cannot_replay, "lacks the columns Submit, Elapsed (or Start and End).");
     VERIFY_CONTAINS(log_of(header()).cannot_replay, "no jobs");
-    QVERIFY(!looks_like_job_log({"log", "Cluster|Account|User|Partition|QOS\ntwin|cs|alice||normal\n"}));
+    VERIFY_CONTAINS(error_of([] { log_of("Cluster|Account|User|Partition|QOS\ntwin|cs|alice||normal\n"); }), "neither");
 
     const std::string format = log.cannot_replay.substr(log.cannot_replay.find("--format=") + 9);
     const JobLog recommended = log_of(replace_all_copy(format.substr(0, format.find(' ')), ",", "|") + "\n" +

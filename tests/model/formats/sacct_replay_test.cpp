@@ -145,18 +145,6 @@ private slots:
     VERIFY_CONTAINS(notes_of(log_of(text)), "2 jobs used licences or generic resources");
   }
 
-  void elapsed_is_trusted_across_a_clock_change() {
-    const JobLog log = log_of(
-        "JobID|Submit|Start|End|Elapsed|NCPUS\n"
-        "1|2027-10-31T02:40:00|2027-10-31T02:50:00|2027-10-31T02:10:00|00:20:00|1\n"
-        "2|2027-10-31T02:55:00|2027-10-31T02:10:00|2027-10-31T02:15:00|00:05:00|1\n");
-    const auto& jobs = log.workload.jobs;
-    QCOMPARE(jobs.at(0).runtime.value, 1'200);
-    QCOMPARE(jobs[0].recorded.end.value, 1'800);
-    QVERIFY(jobs.at(1).recorded.start == jobs[1].submit);
-    VERIFY_CONTAINS(notes_of(log), "1 job ran across a change of the clocks");
-  }
-
   void reused_ids_are_kept_but_overlapping_dumps_are_merged() {
     const std::string first = std::string(runs_header) + run_row(1, 0, 0, 50) + run_row(1, 900, 900, 910);
     QCOMPARE(log_of(first).workload.jobs.size(), 2U);

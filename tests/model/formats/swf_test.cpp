@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include "tests/support/job_logs.hpp"
 
 using namespace twinrack;
@@ -12,55 +10,12 @@ std::string row(std::string_view fields) { return fmt::format("{} 7 3 -1 -1 -1 -
 
 std::string plain_row() { return row("1 0 -1 10 1 -1 -1 1 20 -1 1"); }
 
-std::string gzipped(const Scratch& scratch, std::string_view text) {
-  const auto path = scratch.write("packed", text);
-  return std::system(fmt::format("gzip -f '{}'", path.string()).c_str()) == 0 ? contents(path.string() + ".gz") : "";
-}
-
 }  // namespace
 
-/// SWF logs, and the text files that every reader starts from.
 class SwfTest : public QObject {
   Q_OBJECT
 
 private slots:
-  void text_is_the_same_however_saved() {
-    const Scratch scratch;
-    const std::string expected = "a\n\xC3\xA9\n";
-    for (const std::string& bytes : {expected,
-                                     std::string("\xEF\xBB\xBF"
-                                                 "a\r\n\xC3\xA9\r\n"),
-                                     std::string("a\r\xE9\r"),
-                                     std::string("\xFF\xFE"
-                                                 "a\0\r\0\n\0\xE9\0\n\0",
-                                                 12),
-                                     std::string("\xFE\xFF\0a\0\n\0\xE9\0\n", 10), gzipped(scratch, expected)}) {
-      QCOMPARE(read_text_file(scratch.write("file", bytes)).text, expected);
-    }
-    const std::string long_text(200'000, 'x');
-    QVERIFY(read_text_file(scratch.write("file", long_text)).text == long_text);
-    QCOMPARE(read_text_file(scratch.write("file", "")).text, "");
-  }
-
-  void what_is_not_whole_text_is_refused() {
-    const Scratch scratch;
-    const auto error_for = [&](std::string_view bytes) {
-      return error_of([&] { read_text_file(scratch.write("file", bytes)); });
-    };
-    std::string packed = gzipped(scratch, "some text that is long enough to cut");
-    VERIFY_CONTAINS(error_for(packed.substr(0, packed.size() - 9)), "cut short");
-    packed[packed.size() - 6] ^= 1;
-    VERIFY_CONTAINS(error_for(packed), "damaged");
-    VERIFY_CONTAINS(error_for(std::string("PK\3\4\0\0", 6)), "not a text file");
-    VERIFY_CONTAINS(error_of([&] { read_text_file(scratch.path("absent")); }), "absent: cannot be opened");
-    VERIFY_CONTAINS(error_of([&] { read_text_file(scratch.path()); }), "cannot be read");
-
-    const std::string mebibyte = gzipped(scratch, std::string(1U << 20U, 'a'));
-    std::string bomb;
-    for (int i = 0; i < 4'000; ++i) bomb += mebibyte;
-    VERIFY_CONTAINS(error_for(bomb), "unpacks to over");
-  }
-
   void a_row_becomes_a_job() {
     const JobLog log =
         log_of("; UnixStartTime: 1000000000\n; TimeZone: 3600\n" + row("42 100 5 61 8 55.5 -1 6 90 2049 0"));

@@ -1,4 +1,4 @@
-#include "model/formats/scene_notes.hpp"
+#include "model/formats/scene/notes.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "model/formats/placeholders.hpp"
+#include "model/formats/scene/placeholders.hpp"
 
 #include <fmt/core.h>
 

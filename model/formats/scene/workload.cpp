@@ -1,5 +1,3 @@
-#include "model/formats/scene_workload.hpp"
-
 #include <algorithm>
 #include <set>
 #include <unordered_map>
@@ -8,6 +6,7 @@
 
 #include "model/base/text.hpp"
 #include "model/commands/command_values.hpp"
+#include "model/formats/scene_workload.hpp"
 
 namespace twinrack {
 namespace {
@@ -18,6 +17,25 @@ std::vector<std::string_view> missing_partitions(Symbol list, const Cluster& clu
   std::vector<std::string_view> names = split(list.str(), ",");
   std::erase_if(names, [&](std::string_view name) { return cluster.find_partition(Symbol(name)) != nullptr; });
   return names;
+}
+
+/// Gives the jobs' `name` the cluster's spelling, where the log has it in another letter case.
+template <class Named>
+void respell(std::vector<Job>& jobs, Symbol Job::*name, const std::vector<Named>& known, Symbol Named::*known_name) {
+  if (known.empty()) return;
+  std::unordered_map<std::string, Symbol> by_lower_case;
+  std::unordered_map<Symbol, Symbol> spellings;
+  for (const Named& one : known) {
+    by_lower_case.emplace(lowered((one.*known_name).str()), one.*known_name);
+    spellings.emplace(one.*known_name, one.*known_name);
+  }
+  for (Job& job : jobs) {
+    const auto [spelling, is_new] = spellings.try_emplace(job.*name, job.*name);
+    if (const auto found = is_new ? by_lower_case.find(lowered((job.*name).str())) : by_lower_case.end();
+        found != by_lower_case.end())
+      spelling->second = found->second;
+    job.*name = spelling->second;
+  }
 }
 
 void note_missing_partitions(Scene& scene) {
@@ -43,8 +61,8 @@ void note_missing_partitions(Scene& scene) {
   const auto usual = std::ranges::max_element(partitions, {}, &Partition::is_default);
   scene.notes.push_back(
       fmt::format("the platform lacks the partition of {} in the log ({}), and Slurm rejects such a job. Give the "
-                  "log's own cluster "
-                  "with --platform, or send every job to one partition with --set workload.partition={}",
+                  "log's own cluster with --platform, or send every job to one partition with "
+                  "--set workload.partition={}",
                   counted(jobs, "job"), fmt::join(listed, ", "), usual->name.str()));
 }
 
@@ -59,13 +77,18 @@ std::optional<JobLog> read_scene_log(SceneSource& source, Scene& scene) {
   }
   workload.allow_only({"log", "columns", "partition", "growth", "growth_of", "feedback"});
   const std::filesystem::path path = source.existing_file(workload["log"]);
-  JobLog log = read_job_log(read_text_file(path), workload["columns"].words());
+  JobLog log = read_job_log(open_text_file(path), workload["columns"].words());
   if (!log.cannot_replay.empty()) throw InputError({Symbol(path.string())}, log.cannot_replay);
   source.root.section("workload").set("log", Document::of(add_input(scene, path)));
   return log;
 }
 
-void match_partitions(const Field& workload, Scene& scene) {
+void match_names(const Field& workload, Scene& scene) {
+  const Accounting& accounting = scene.cluster.accounting;
+  respell(scene.workload.jobs, &Job::partition, scene.cluster.partitions, &Partition::name);
+  respell(scene.workload.jobs, &Job::account, accounting.associations, &Association::account);
+  respell(scene.workload.jobs, &Job::user, accounting.associations, &Association::user);
+  respell(scene.workload.jobs, &Job::qos, accounting.qos, &Qos::name);
   const Field target = workload["partition"];
   if (!target) return note_missing_partitions(scene);
   const std::vector<std::string> names = target.words();

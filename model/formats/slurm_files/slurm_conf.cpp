@@ -1,12 +1,13 @@
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <optional>
 
 #include <fmt/core.h>
 
 #include "model/base/text.hpp"
-#include "model/formats/platform/slurm_records.hpp"
 #include "model/formats/platform/slurm_values.hpp"
+#include "model/formats/slurm_files/slurm_records.hpp"
 
 namespace twinrack {
 namespace {
@@ -63,6 +64,8 @@ void refuse_template(std::string_view line, Location where) {
 /// The Key=Value pairs of a line, in order.
 std::vector<Document> split_settings(std::string_view line, Location where) {
   refuse_template(line, where);
+  if (line.find("\u00A0") < line.find('"'))
+    throw InputError(where, "this line has a no-break space, as text copied from a web page may; type a plain one");
   std::vector<Document> settings;
   for (; !line.empty(); line = trimmed(line)) {
     const std::string_view key = line.substr(0, line.find_first_of("= \t"));
@@ -144,6 +147,7 @@ private:
   void read(const TextFile& file, AddLine add_line) {
     bytes_ += file.text.size();
     if (++files_ > most_files || bytes_ > most_bytes || open_.size() == deepest_include) refuse_size(file.at());
+    if (files_ > 1) note_if_cut_short(file, notes_);
     open_.push_back(file.path);
     for_each_statement(file, [&](std::string_view line, Location where) {
       const std::string_view first = line.substr(0, line.find_first_of(" \t"));
@@ -171,7 +175,8 @@ private:
   }
 
   bool is_open(const fs::path& path) const {
-    return std::ranges::any_of(open_, [&](const fs::path& other) { return is_same_file(path, other); });
+    return std::ranges::any_of(
+        open_, [&](const fs::path& other) { return other.filename() == path.filename() && is_same_file(path, other); });
   }
 
   /// A copy of /etc/slurm still names /etc/slurm in its includes, and means the copy.
@@ -240,7 +245,13 @@ private:
   }
 
   void add_topology_line(const std::vector<Document>& settings) {
-    if (is_one_of(settings.front().key, "SwitchName")) records_.switches.push_back(record_from(settings));
+    constexpr auto heads = std::to_array<std::string_view>({"SwitchName", "BlockName", "BlockSizes"});
+    const Document& head = settings.front();
+    if (is_one_of(head.key, "SwitchName")) {
+      records_.switches.push_back(record_from(settings));
+    } else if (!is_one_of(head.key, "BlockName BlockSizes")) {
+      notes_.push_back(unknown_key_note(head, heads));
+    }
   }
 
   void add_gres_line(const std::vector<Document>& settings) {

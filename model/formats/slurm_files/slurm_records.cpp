@@ -1,4 +1,4 @@
-#include "model/formats/platform/slurm_records.hpp"
+#include "model/formats/slurm_files/slurm_records.hpp"
 
 #include <algorithm>
 #include <map>
@@ -20,35 +20,47 @@ void append_item(std::string& list, std::string_view item) {
   list += item;
 }
 
-/// Each NodeSet's host list.
-std::map<std::string, std::string> node_sets_of(const SlurmRecords& records, const Document& groups) {
-  std::map<std::string, std::string> sets;
+struct NodeSets {
+  std::map<std::string, std::string> lists;  ///< Each set's host list.
+  std::size_t bytes_used = 0;
+
+  /// A short file can name a long list many times.
+  std::string_view use(std::string_view list, Location where) {
+    constexpr std::size_t most_mb = 32;
+    if ((bytes_used += list.size()) > most_mb << 20U)
+      throw InputError(where, fmt::format("written out, the NodeSets are past the limit of {} MB", most_mb));
+    return list;
+  }
+};
+
+NodeSets node_sets_of(const SlurmRecords& records, const Document& groups) {
+  NodeSets sets;
   for (const Document& record : records.node_sets) {
     const Field set(record, "NodeSet " + record.key);
     set.allow_only({"Nodes", "Feature"});
-    std::string& list = sets[record.key] = set["Nodes"].text().value_or("");
+    std::string& list = sets.lists[record.key] = set["Nodes"].text().value_or("");
     const auto feature = set["Feature"].text();
     if (!feature) continue;
     for (const Field& group : Field(groups).entries()) {
       const std::vector<std::string> features = group["features"].words();
-      if (std::ranges::find(features, *feature) != features.end()) append_item(list, *group["names"].text());
+      if (std::ranges::find(features, *feature) != features.end())
+        append_item(list, sets.use(*group["names"].text(), record.where));
     }
   }
   return sets;
 }
 
-std::string without_node_sets(const Document& list, const std::map<std::string, std::string>& sets) {
-  if (sets.empty()) return list.scalar;
+std::string without_node_sets(const Document& list, NodeSets& sets) {
+  if (sets.lists.empty()) return list.scalar;
   std::string result;
   for (const std::string_view pattern : split_hostlist(list.scalar)) {
-    const auto set = sets.find(std::string(pattern));
-    append_item(result, set == sets.end() ? pattern : set->second);
+    const auto set = sets.lists.find(std::string(pattern));
+    append_item(result, set == sets.lists.end() ? pattern : sets.use(set->second, list.where));
   }
   return result;
 }
 
-Document partition_from(const Document& record, const std::map<std::string, std::string>& sets,
-                        std::vector<std::string>& notes) {
+Document partition_from(const Document& record, NodeSets& sets, std::vector<std::string>& notes) {
   Document partition = Document::map(record.where);
   partition.add("nodes", Document::of("", record.where));
   for (Document setting : record.children) {
@@ -61,11 +73,10 @@ Document partition_from(const Document& record, const std::map<std::string, std:
       partition.set(converted->key, *converted);
     } else {
       std::vector<std::string_view> known = split(
-          "AllowAccounts AllowGroups AllowQos Default DefaultTime DefCpuPerGPU DefMemPerCPU DefMemPerGPU DefMemPerNode "
-          "DenyAccounts "
-          "DenyQos ExclusiveUser GraceTime Hidden MaxCPUsPerNode MaxMemPerCPU MaxMemPerNode MaxNodes MaxTime MinNodes "
-          "Nodes "
-          "OverSubscribe PreemptMode PriorityJobFactor PriorityTier QOS State TRESBillingWeights",
+          "AllowAccounts AllowGroups AllowQos Default DefaultTime DefCpuPerGPU DefMemPerCPU DefMemPerGPU "
+          "DefMemPerNode DenyAccounts DenyQos ExclusiveUser GraceTime Hidden MaxCPUsPerNode MaxMemPerCPU "
+          "MaxMemPerNode MaxNodes MaxTime MinNodes Nodes OverSubscribe PreemptMode PriorityJobFactor PriorityTier "
+          "QOS State TRESBillingWeights",
           " ");
       notes.push_back(unknown_key_note(setting, known));
     }
@@ -161,7 +172,7 @@ Document platform_from(const SlurmRecords& records, Location where, std::vector<
   if (const std::string down = down_nodes_of(records); !down.empty()) {
     platform.add("down", Document::of(down, records.down_nodes.empty() ? where : records.down_nodes.front().where));
   }
-  const auto sets = node_sets_of(records, groups);
+  NodeSets sets = node_sets_of(records, groups);
   add_section(platform, "partitions", "partition", records.partitions,
               [&](const Document& record) { return partition_from(record, sets, notes); });
   add_section(platform, "switches", "switch", records.switches, switch_from);

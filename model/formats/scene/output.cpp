@@ -1,8 +1,7 @@
-#include "model/formats/scene_output.hpp"
-
 #include <fmt/format.h>
 
 #include "model/formats/own_file.hpp"
+#include "model/formats/scene_output.hpp"
 #include "model/formats/scene_source.hpp"
 #include "model/formats/yaml.hpp"
 

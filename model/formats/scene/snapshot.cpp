@@ -1,4 +1,4 @@
-#include "model/formats/scene_snapshot.hpp"
+#include "model/formats/scene/snapshot.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,3 @@
-#include "model/formats/scene_jobs.hpp"
-
 #include <algorithm>
 #include <fstream>
 #include <map>
@@ -12,9 +10,10 @@
 #include "model/base/text.hpp"
 #include "model/commands/admin_command.hpp"
 #include "model/commands/sbatch.hpp"
-#include "model/formats/placeholders.hpp"
+#include "model/formats/scene/placeholders.hpp"
+#include "model/formats/scene/snapshot.hpp"
+#include "model/formats/scene_jobs.hpp"
 #include "model/formats/scene_shell.hpp"
-#include "model/formats/scene_snapshot.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/workload/generator.hpp"
 

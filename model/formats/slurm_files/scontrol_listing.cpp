@@ -4,11 +4,12 @@
 #include <fmt/core.h>
 
 #include "model/base/hostlist.hpp"
+#include "model/base/scanner.hpp"
 #include "model/base/text.hpp"
 #include "model/formats/platform/node_groups.hpp"
 #include "model/formats/platform/partitions.hpp"
-#include "model/formats/platform/slurm_records.hpp"
 #include "model/formats/platform/slurm_values.hpp"
+#include "model/formats/slurm_files/slurm_records.hpp"
 
 namespace twinrack {
 namespace {
@@ -33,9 +34,9 @@ public:
   void read_line(std::string_view line, Location where) {
     const auto [key, value] = split_assignment(line);
     const bool is_spaced = line.size() > key.size() && line[key.size()] != '=';
-    if (line.starts_with("Configuration data as of")) {
+    if (Scanner(line).take("Configuration data as of")) {
       in_other_config_ = false;
-    } else if (line.ends_with("Configuration:")) {
+    } else if (is_one_of(line.substr(line.rfind(' ') + 1), "Configuration:")) {
       in_other_config_ = true;
     } else if (is_spaced && key.find(' ') == std::string_view::npos) {
       section_ = nullptr;

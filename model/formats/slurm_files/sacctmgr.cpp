@@ -11,8 +11,8 @@
 
 #include "model/base/text.hpp"
 #include "model/formats/platform/accounting_keys.hpp"
-#include "model/formats/platform/sacctmgr_text.hpp"
 #include "model/formats/platform/slurm_values.hpp"
+#include "model/formats/slurm_files/sacctmgr_text.hpp"
 
 namespace twinrack {
 namespace {
@@ -244,6 +244,7 @@ private:
 }  // namespace
 
 void read_sacctmgr(const TextFile& file, Accounting& accounting, std::vector<std::string>& notes) {
+  note_if_cut_short(file, notes);
   Reading reading{notes, true};
   AccountingBuilder builder(accounting, reading);
   RecordReader reader(builder, reading);

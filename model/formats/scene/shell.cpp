@@ -1,5 +1,3 @@
-#include "model/formats/scene_shell.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include "model/base/text.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/scene_output.hpp"
+#include "model/formats/scene_shell.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/formats/text_file.hpp"
 #include "model/formats/yaml.hpp"

@@ -1,5 +1,3 @@
-#include "model/formats/scene_file.hpp"
-
 #include <algorithm>
 #include <iterator>
 #include <limits>
@@ -11,10 +9,11 @@
 #include "model/formats/bundled.hpp"
 #include "model/formats/platform.hpp"
 #include "model/formats/sacctmgr.hpp"
+#include "model/formats/scene/notes.hpp"
+#include "model/formats/scene/snapshot.hpp"
 #include "model/formats/scene_demand.hpp"
+#include "model/formats/scene_file.hpp"
 #include "model/formats/scene_jobs.hpp"
-#include "model/formats/scene_notes.hpp"
-#include "model/formats/scene_snapshot.hpp"
 #include "model/formats/scene_source.hpp"
 #include "model/formats/scene_work.hpp"
 #include "model/formats/scene_workload.hpp"
@@ -31,6 +30,7 @@ public:
   explicit SceneLoader(SceneSource source) : source_(std::move(source)) {}
 
   Scene load(bool resolves) {
+    scene_.notes = source_.notes;
     read_policy_and_seed();
     std::optional<JobLog> log = read_scene_log(source_, scene_);
     const Document unchanged = choose_platform(log);
@@ -42,7 +42,7 @@ public:
     if (log) {
       scene_.workload = std::move(log->workload);
       std::ranges::move(log->notes, std::back_inserter(scene_.notes));
-      match_partitions(source_["workload"], scene_);
+      match_names(source_["workload"], scene_);
     }
     read_start();
     read_snapshot(source_["snapshot"], scene_);
@@ -123,7 +123,7 @@ private:
     for (const Field& item : source_["accounts"].items()) {
       if (item.is_map()) {
         item.allow_only({"text"});
-        account_files_.push_back({"accounts.text", *item["text"].required().text()});
+        account_files_.push_back({"accounts.text", *item["text"].required().text() + '\n'});
         saved.children.push_back(item.document());
         continue;
       }

@@ -10,8 +10,8 @@
 #include "model/base/hostlist.hpp"
 #include "model/base/text.hpp"
 #include "model/formats/platform/node_groups.hpp"
-#include "model/formats/platform/slurm_records.hpp"
 #include "model/formats/platform/slurm_values.hpp"
+#include "model/formats/slurm_files/slurm_records.hpp"
 
 namespace twinrack {
 namespace {
@@ -23,6 +23,8 @@ constexpr std::string_view node_keys =
 
 /// Sorts "gpu:a100:8(S:0-1),mps:100" into `gpus` and `other_gres`.
 void add_gres(const Document& gres, Document& group) {
+  if (gres.scalar.find(';') != std::string::npos)
+    Field(gres, "Gres").fail_expecting("a list with commas, such as gpu:2,mps:100");
   std::string text;
   int depth = 0;
   for (const char c : gres.scalar) {

@@ -1,4 +1,4 @@
-#include "model/formats/platform/sacctmgr_text.hpp"
+#include "model/formats/slurm_files/sacctmgr_text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,10 @@
-#include "model/formats/scene_work.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include <fmt/format.h>
 
 #include "model/base/quantity_text.hpp"
+#include "model/formats/scene_work.hpp"
 #include "model/formats/yaml.hpp"
 #include "model/work/kernels.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "model/base/hostlist.hpp"
 #include "model/formats/platform/node_groups.hpp"
-#include "model/formats/platform/slurm_records.hpp"
 #include "model/formats/platform/slurm_values.hpp"
+#include "model/formats/slurm_files/slurm_records.hpp"
 
 namespace twinrack {
 namespace {

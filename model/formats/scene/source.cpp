@@ -1,5 +1,3 @@
-#include "model/formats/scene_source.hpp"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -10,6 +8,7 @@
 #include "model/formats/bundled.hpp"
 #include "model/formats/open_run.hpp"
 #include "model/formats/platform.hpp"
+#include "model/formats/scene_source.hpp"
 #include "model/formats/text_file.hpp"
 #include "model/formats/yaml.hpp"
 #include "model/workload/generator.hpp"
@@ -34,7 +33,7 @@ fs::path find_scene(const std::string& name) {
   return find_file_or_bundled(Bundled::Scene, name);
 }
 
-Document read_scene_file(const fs::path& path) {
+Document read_scene_file(const fs::path& path, std::vector<std::string>& notes) {
   const Location whole_file{Symbol(path.string())};
   const auto refuse_as = [&](std::string_view what, std::string_view option) {
     throw InputError(whole_file, fmt::format("this is {}, not a scene; give it with {}", what, option));
@@ -46,6 +45,7 @@ Document read_scene_file(const fs::path& path) {
     refuse_as("a platform", "--platform");
   }
   Document root = parse_yaml(file.text, whole_file.file);
+  note_if_cut_short(file, notes);
   if (root.kind == Document::Kind::Null) return Document::map(whole_file);
   if (root.kind != Document::Kind::Map) {
     throw InputError(whole_file,
@@ -213,7 +213,7 @@ SceneSource read_scene_source(const SceneOptions& options) {
   if (source.file.empty() && (is_default || !options.scene.empty())) {
     source.file = find_scene(is_default ? std::string(default_scene) : options.scene);
   }
-  if (!source.file.empty()) source.root = read_scene_file(source.file);
+  if (!source.file.empty()) source.root = read_scene_file(source.file, source.notes);
   check_keys(source.root);
   // Its title names its own platform.
   if (is_default && !options.platform.empty()) source.root.erase("title");

@@ -1,5 +1,3 @@
-#include "model/formats/scene_demand.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <set>
@@ -9,6 +7,7 @@
 #include "model/base/text.hpp"
 #include "model/demand/failures.hpp"
 #include "model/demand/resample.hpp"
+#include "model/formats/scene_demand.hpp"
 #include "model/workload/generator.hpp"
 
 namespace twinrack {
