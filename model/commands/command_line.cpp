@@ -112,6 +112,12 @@ std::string shell_word(std::string_view word) {
   return quoted + '\'';
 }
 
+std::string quoted_line(std::span<const std::string> words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
+}
+
 Words split_words(std::string_view line, Comments comments) {
   Words words;
   bool in_word = false;

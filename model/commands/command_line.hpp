@@ -34,6 +34,8 @@ enum class Comments : std::uint8_t { AtWordStart, Anywhere };
 
 /// The inverse of splitting: in quotes, if a shell would make anything else of it.
 std::string shell_word(std::string_view word);
+/// A line from which a shell, or split_words, takes exactly these words.
+std::string quoted_line(std::span<const std::string> words);
 
 /// Splits at spaces, with a shell's quotes and backslashes. Nothing is expanded, and "&", "|" and ";" are letters.
 Words split_words(std::string_view line, Comments comments = Comments::AtWordStart);

@@ -86,4 +86,10 @@ void append_job_ids(std::string_view list, std::vector<JobId>& ids) {
   ids.insert(ids.end(), more->begin(), more->end());
 }
 
+std::string joined_names(const std::vector<Symbol>& names, std::string_view none) {
+  std::string text;
+  for (const Symbol name : names) text += (text.empty() ? "" : ",") + name.str();
+  return text.empty() ? std::string(none) : text;
+}
+
 }  // namespace twinrack

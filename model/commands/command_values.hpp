@@ -35,4 +35,7 @@ std::vector<NodeId> find_nodes(std::string_view list, const Cluster& cluster);
 const Partition& find_partition(std::string_view name, const Cluster& cluster);
 void append_job_ids(std::string_view list, std::vector<JobId>& ids);
 
+/// "alice,bob", or `none`.
+std::string joined_names(const std::vector<Symbol>& names, std::string_view none = "");
+
 }  // namespace twinrack

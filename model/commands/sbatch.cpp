@@ -81,13 +81,17 @@ void settle_hint(SbatchOptions& options) {
 }
 
 /// In Slurm's order, each once.
-std::vector<std::string> named_nodes(std::string_view list, std::string_view option, SbatchOptions& options) {
+std::vector<std::string> named_nodes(std::string_view list, std::string_view option, SbatchOptions& options,
+                                     const Cluster& cluster) {
   if (list.find('/') != std::string_view::npos) {
     options.not_modelled(fmt::format("--{}=FILE", option));
     return {};
   }
   try {
     std::vector<std::string> names = list.empty() ? std::vector<std::string>{} : expand_hostlist(list);
+    // The scheduler says which name is wrong, but a list this far off is not worth sorting.
+    constexpr std::size_t most_unknown_nodes = 10'000;
+    if (names.size() > cluster.nodes.size() + most_unknown_nodes) refuse_submission("Invalid node name specified");
     std::ranges::sort(names, node_name_less);
     names.erase(std::unique(names.begin(), names.end()), names.end());
     return names;
@@ -96,9 +100,9 @@ std::vector<std::string> named_nodes(std::string_view list, std::string_view opt
   }
 }
 
-void settle_nodes_and_tasks(SbatchOptions& options) {
+void settle_nodes_and_tasks(SbatchOptions& options, const Cluster& cluster) {
   ResourceRequest& request = options.job.resources;
-  std::vector<std::string> required = named_nodes(options.node_list, "nodelist", options);
+  std::vector<std::string> required = named_nodes(options.node_list, "nodelist", options, cluster);
   request.min_nodes = std::max(request.min_nodes, static_cast<int>(required.size()));
   if (request.max_nodes > 0 && request.min_nodes > request.max_nodes) {
     throw CommandError(fmt::format("invalid number of nodes (-N {}-{})", request.min_nodes, request.max_nodes));
@@ -125,7 +129,7 @@ void settle_nodes_and_tasks(SbatchOptions& options) {
     required.resize(std::min(required.size(), static_cast<std::size_t>(request.tasks)));
   }
   request.required_nodes = Symbol(compress_hostlist(required));
-  request.excluded_nodes = Symbol(compress_hostlist(named_nodes(options.exclude, "exclude", options)));
+  request.excluded_nodes = Symbol(compress_hostlist(named_nodes(options.exclude, "exclude", options, cluster)));
 }
 
 /// Options that a request has no field for, but that come to the same as another request.
@@ -158,6 +162,17 @@ std::vector<std::int32_t> settle_array(SbatchOptions& options, int max_array_siz
         std::max(0, to_number<int>(text.substr(0, after_throttle).substr(percent + 1)).value_or(0));
   }
   return std::move(*tasks);
+}
+
+void check_lengths(const SbatchOptions& options) {
+  constexpr std::size_t longest_name = 1'024;
+  constexpr std::size_t longest_path = 4'096;
+  for (const auto& [spec, value] : options.given) {
+    if (!value || value->size() <= longest_name) continue;
+    if (is_one_of(spec.name, "account comment constraint job-name licenses partition qos reservation wckey") ||
+        (is_one_of(spec.name, "chdir error input output") && value->size() > longest_path))
+      refuse_submission("Pathname of a file, directory or other parameter too long");
+  }
 }
 
 void check_request(const SbatchOptions& options, const CommandContext& context) {
@@ -193,9 +208,10 @@ Submission sbatch(const Words& arguments, const CommandContext& context, const S
     read_options(arguments, context, read_script, options);
     settle_memory(options);
     settle_hint(options);
-    settle_nodes_and_tasks(options);
+    settle_nodes_and_tasks(options, context.cluster);
     settle_gpus(options, context.cluster);
     settle_equivalents(options);
+    check_lengths(options);
     check_request(options, context);
     submission.tasks = settle_array(options, context.cluster.slurm.max_array_size);
     submission.notes = std::move(options.notes);

@@ -76,7 +76,9 @@ LessonPlayer::Turn LessonPlayer::enter(Shell& shell, std::string_view line) {
   const bool continues_a_command = shell.prompt() == "> ";
   if (auto said = continues_a_command ? std::nullopt : obey(shell, trimmed(line))) return {{}, std::move(*said)};
   Turn turn{shell.enter(line)};
+  constexpr std::size_t most_remembered = 1 << 20;
   printed_ += turn.reply.text();
+  printed_.erase(0, printed_.size() - std::min(printed_.size(), most_remembered));
   if (!shell.is_over()) turn.said = paragraphs({trimmed(line) == "help" ? own_words : "", review(shell)});
   return turn;
 }

@@ -1,9 +1,11 @@
 #include "app/cli/shell/prompt_loop.hpp"
 
+#include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <iostream>
-#include <optional>
 
+#include <boost/scope_exit.hpp>
 #include <unistd.h>
 
 #include "app/cli/shell/line_editor.hpp"
@@ -41,9 +43,18 @@ void retype_file(Shell& shell, const std::string& name, LineEditor& editor) {
   }
 }
 
-int answer_a_person(Shell& shell, const std::function<Reply(std::string_view)>& enter) {
+/// Ctrl-C ends the line, and not the session.
+Reply enter_until_interrupted(Shell& shell, const std::function<Reply()>& enter) {
+  static std::atomic<Shell*> at_work;
+  at_work = &shell;
+  const auto before = std::signal(SIGINT, [](int) { at_work.load()->break_off(); });
+  BOOST_SCOPE_EXIT_ALL(&) { std::signal(SIGINT, before); };
+  return enter();
+}
+
+void answer_a_person(Shell& shell, const std::function<Reply(std::string_view)>& enter) {
   LineEditor editor([&](std::string_view line) { return shell.completions(line); });
-  int status = 0;
+
   while (!shell.is_over()) {
     const LineEditor::Line line = editor.read(shell.prompt());
     if (line.is_interrupted || (line.is_end && shell.prompt() == "> ")) {
@@ -51,31 +62,31 @@ int answer_a_person(Shell& shell, const std::function<Reply(std::string_view)>& 
       continue;
     }
     editor.remember(line.text);
-    const Reply reply = enter(line.is_end ? "exit" : line.text);
+    const Reply reply = enter_until_interrupted(shell, [&] { return enter(line.is_end ? "exit" : line.text); });
     print_reply(reply, true);
     if (reply.edit) retype_file(shell, *reply.edit, editor);
-    status = reply.status;
   }
-  return status;
 }
 
-int answer_a_pipe(Shell& shell, const std::function<Reply(std::string_view)>& enter) {
-  int status = 0;
-  for (std::string line; !shell.is_over() && std::getline(std::cin, line);) {
+void answer_a_pipe(Shell& shell, const std::function<Reply(std::string_view)>& enter) {
+  std::string buffer(Shell::longest_input, '\0');
+  for (int number = 1; !shell.is_over() && std::cin.peek() != EOF; ++number) {
+    if (!std::cin.getline(buffer.data(), std::ssize(buffer)))
+      throw InputError({Symbol("standard input"), number}, "this line is over 1 MB long; give the commands as text");
+    const std::string_view line(buffer.data(), std::cin.gcount() - (std::cin.eof() ? 0 : 1));
     const Reply reply = enter(line.starts_with("\ufeff") ? line.substr(3) : line);
     print_reply(reply, false);
     if (reply.edit) print_diagnostic("an editor needs a terminal; from a pipe, write `cat > FILE <<EOF`\n");
-    status = reply.status;
   }
-  if (shell.prompt() != "> ") return status;
+  if (shell.prompt() != "> ") return;
   throw InputError({},
                    "the input ends inside a quote, a loop or a here-document, so its last lines were not carried out");
 }
 
 }  // namespace
 
-int read_and_answer(Shell& shell, const std::function<Reply(std::string_view)>& enter) {
-  return isatty(STDIN_FILENO) != 0 ? answer_a_person(shell, enter) : answer_a_pipe(shell, enter);
+void read_and_answer(Shell& shell, const std::function<Reply(std::string_view)>& enter) {
+  isatty(STDIN_FILENO) != 0 ? answer_a_person(shell, enter) : answer_a_pipe(shell, enter);
 }
 
 }  // namespace twinrack::cli

@@ -96,7 +96,7 @@ TerminalPanel::TerminalPanel(Session& session)
 }
 
 TerminalPanel::~TerminalPanel() {
-  if (shell_) shell_->abandon();
+  if (shell_) shell_->break_off();
 }
 
 void TerminalPanel::showEvent(QShowEvent* /*event*/) {
@@ -104,7 +104,7 @@ void TerminalPanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void TerminalPanel::start_again() {
-  if (shell_) std::exchange(shell_, nullptr)->abandon();
+  if (shell_) std::exchange(shell_, nullptr)->break_off();
   delete std::exchange(task_owner_, nullptr);
   driver_.abandon();
   is_working_ = expects_run_ = is_stale_ = false;
@@ -276,6 +276,7 @@ void TerminalPanel::complete(const QString& line) {
 
 void TerminalPanel::interrupt() {
   lines_.clear();
+  if (is_working_ && shell_) return shell_->break_off();
   if (shell() == nullptr || (!next_prompt_ && shell_->prompt() != "> ")) return;
   const Seconds moment = next_prompt_ ? std::max(session_.state().now(), playing_from_) : shell_->now();
   driver_.abandon();

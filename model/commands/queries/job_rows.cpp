@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -31,25 +30,20 @@ std::string JobRow::id() const {
 }
 
 bool JobRow::is_among(const std::vector<JobId>& ids) const {
-  return std::ranges::any_of(ids, [&](JobId id) {
-    return id.number == job->id.number &&
-           (id.task < 0 || id.task == job->id.task || std::ranges::count(tasks, id.task) > 0);
-  });
+  const auto has = [&](int task) {
+    return std::ranges::binary_search(ids, std::pair(job->id.number, task), {},
+                                      [](JobId id) { return std::pair(id.number, id.task); });
+  };
+  return has(-1) || has(job->id.task) || std::ranges::any_of(tasks, has);
 }
 
 std::vector<JobRow> job_rows(const ClusterState& state, RowChoice choice) {
-  std::map<JobId, int> last_attempts;
-  for (const JobRecord& job : state.jobs) {
-    if (job.number > 1) last_attempts[job.id] = job.number;
-  }
   std::vector<JobRow> rows;
   std::map<std::pair<std::int64_t, bool>, std::size_t> folded;
   for (const JobRecord& job : state.jobs) {
     if (job.on_login_node() || job.state == JobState::Rejected || (job.is_over() && job.end < choice.ended_since))
       continue;
-    if (const auto last = last_attempts.find(job.id);
-        !choice.earlier_attempts && last != last_attempts.end() && job.number < last->second)
-      continue;
+    if (!choice.earlier_attempts && job.is_over() && job.number < state.find(job.id)->number) continue;
     if (!choice.folds_arrays || !job.id.is_array_task() || job.state != JobState::Pending || job.number > 1) {
       rows.push_back({&job});
       continue;
@@ -69,9 +63,11 @@ bool passes_filters(const JobRecord& job, const QueryOptions& options) {
          options.allows("name", job.name.str());
 }
 
-std::vector<JobId> job_ids_in(std::string_view command, std::string_view list) {
+std::vector<JobId> job_ids_in(const QueryOptions& options, const std::string& list) {
+  if (list.empty()) return {};
   auto ids = parse_job_list(list);
-  if (!ids) throw CommandError(fmt::format("{}: error: Invalid job id: {}", command, list));
+  if (!ids) options.refuse("Invalid job id: " + list);
+  std::ranges::sort(*ids);
   return std::move(*ids);
 }
 
@@ -81,16 +77,18 @@ std::string_view short_state(JobState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
-std::vector<JobState> job_states_in(std::string_view command, std::string_view list) {
+std::vector<JobState> job_states_in(const QueryOptions& options, std::string_view list) {
   std::vector<JobState> states;
   for (const std::string_view word : split(list, ",")) {
-    const std::size_t before = states.size();
+    bool is_known = false;
     for (int number = 0; number < static_cast<int>(JobState::Rejected); ++number) {
       const auto state = static_cast<JobState>(number);
-      if (is_one_of(word, fmt::format("all {} {}", short_state(state), to_string(state)))) states.push_back(state);
+      if (!is_one_of(word, fmt::format("all {} {}", short_state(state), to_string(state)))) continue;
+      is_known = true;
+      if (std::ranges::count(states, state) == 0) states.push_back(state);
     }
-    if (states.size() == before && !is_one_of(word, "CG COMPLETING CF CONFIGURING"))
-      throw CommandError(fmt::format("{}: error: Invalid job state specified: {}", command, word));
+    if (!is_known && !is_one_of(word, "CG COMPLETING CF CONFIGURING"))
+      options.refuse(fmt::format("Invalid job state specified: {}", word));
   }
   return states;
 }
@@ -158,10 +156,10 @@ std::pair<Mebibytes, MemoryPer> least_memory(const JobRecord& job, const Cluster
 Tres requested_tres(const JobRecord& job, const Cluster& cluster) {
   const ResourceRequest& asked = job.asked;
   Tres wanted = job.tres;
-  const std::int64_t tasks = asked.tasks > 0 ? asked.tasks : wanted.nodes;
+
   wanted.cpus =
-      std::min(wanted.cpus, std::max({tasks * std::max(1, asked.cpus_per_task), wanted.nodes * asked.min_cpus_per_node,
-                                      wanted.gpus * asked.cpus_per_gpu}));
+      std::min(wanted.cpus, std::max({tasks_of(job) * std::max(1, asked.cpus_per_task),
+                                      wanted.nodes * asked.min_cpus_per_node, wanted.gpus * asked.cpus_per_gpu}));
   if (const auto [memory, per] = least_memory(job, cluster); per == MemoryPer::Cpu)
     wanted.memory = memory * wanted.cpus;
   return wanted;
@@ -170,6 +168,12 @@ Tres requested_tres(const JobRecord& job, const Cluster& cluster) {
 Tres shown_tres(const JobRecord& job, const Cluster& cluster) {
   return job.started() ? job.tres : requested_tres(job, cluster);
 }
+
+std::string_view sharing_word(const JobRecord& job) {
+  return job.asked.exclusive == Exclusive::No ? "OK" : job.asked.exclusive == Exclusive::User ? "USER" : "NO";
+}
+
+std::int64_t tasks_of(const JobRecord& job) { return job.asked.tasks > 0 ? job.asked.tasks : job.tres.nodes; }
 
 int least_cpus_on_a_node(const JobRecord& job) {
   return std::max(job.asked.min_cpus_per_node,
@@ -221,12 +225,6 @@ std::string accounting_tres(const Tres& tres, bool with_billing) {
   return fmt::format("{}cpu={},{}mem={},node={}", with_billing ? fmt::format("billing={},", tres.cpus) : "", tres.cpus,
                      tres.gpus > 0 ? fmt::format("gres/gpu={},", tres.gpus) : "", slurm_memory(tres.memory),
                      tres.nodes);
-}
-
-std::string joined_names(const std::vector<Symbol>& names, std::string_view none) {
-  std::string text;
-  for (const Symbol name : names) text += (text.empty() ? "" : ",") + name.str();
-  return text.empty() ? std::string(none) : text;
 }
 
 std::string or_null(std::string_view text) { return text.empty() ? "(null)" : std::string(text); }

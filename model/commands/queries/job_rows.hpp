@@ -20,6 +20,7 @@ struct JobRow {
   std::string id() const;
   /// "3" or "4-9%2"
   std::string task_list() const;
+  /// `ids` are in order.
   bool is_among(const std::vector<JobId>& ids) const;
 };
 
@@ -32,10 +33,10 @@ struct RowChoice {
 std::vector<JobRow> job_rows(const ClusterState& state, RowChoice choice);
 /// With the options --user, --partition, --account, --qos and --name.
 bool passes_filters(const JobRecord& job, const QueryOptions& options);
-/// Throws CommandError, in the name of `command`.
-std::vector<JobId> job_ids_in(std::string_view command, std::string_view list);
+/// In order. Throws CommandError.
+std::vector<JobId> job_ids_in(const QueryOptions& options, const std::string& list);
 /// From names such as "PD" or "running". Throws CommandError.
-std::vector<JobState> job_states_in(std::string_view command, std::string_view list);
+std::vector<JobState> job_states_in(const QueryOptions& options, std::string_view list);
 
 /// How long the controller remembers a job that is over: MinJobAge.
 inline constexpr Seconds remembered_for{300};
@@ -53,6 +54,9 @@ Tres requested_tres(const JobRecord& job, const Cluster& cluster);
 Tres shown_tres(const JobRecord& job, const Cluster& cluster);
 /// For each CPU or each node, with the site's default filled in.
 std::pair<Mebibytes, MemoryPer> least_memory(const JobRecord& job, const Cluster& cluster);
+/// The value of OverSubscribe.
+std::string_view sharing_word(const JobRecord& job);
+std::int64_t tasks_of(const JobRecord& job);
 int least_cpus_on_a_node(const JobRecord& job);
 /// "gres:gpu:a100:8", or nothing.
 std::string gpus_on_a_node(const JobRecord& job);
@@ -68,7 +72,6 @@ std::string slurm_memory(Mebibytes memory);
 /// As scontrol has it, "cpu=4,mem=8G,node=1,billing=4"; as sacct has it, in the order of the alphabet.
 std::string controller_tres(const Tres& tres);
 std::string accounting_tres(const Tres& tres, bool with_billing);
-std::string joined_names(const std::vector<Symbol>& names, std::string_view none);
 std::string or_null(std::string_view text);
 
 }  // namespace twinrack

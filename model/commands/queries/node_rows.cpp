@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "model/base/hostlist.hpp"
+#include "model/commands/command_values.hpp"
 #include "model/commands/queries/job_rows.hpp"
 
 namespace twinrack {

@@ -6,16 +6,20 @@
 #include "model/commands/command_line.hpp"
 #include "model/commands/twin/cluster_state.hpp"
 
-/// Slurm's commands that only print. Each takes the words after its name, gives what Slurm 22.05 would print, and
-/// throws CommandError with all that Slurm would say to refuse.
+/// Slurm's commands that only print. Each gives what Slurm 22.05 would print, and throws CommandError with all that
+/// Slurm would say to refuse.
 namespace twinrack {
+
+inline constexpr std::string_view slurm_version = "22.05.8";
 
 struct Query {
   const Cluster& cluster;
   Calendar calendar;
   const ClusterState& state;
   Symbol user;
-  std::span<const std::string> words;
+  std::string_view command;
+  std::span<const std::string> words;  ///< After its name.
+  std::size_t most_text = 0;           ///< A longer table is refused.
 };
 
 std::string squeue(const Query& query);

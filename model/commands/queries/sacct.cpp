@@ -1,4 +1,3 @@
-// sacct and seff: what jobs were given, and what they used.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -23,6 +22,7 @@ constexpr auto sacct_options = std::to_array<OptionSpec>({{"account", 'A'},
                                                           {"format", 'o'},
                                                           {"helpformat", 'e', Takes::Nothing},
                                                           {"jobs", 'j'},
+                                                          {"long", 'l', Takes::Nothing},
                                                           {"name"},
                                                           {"noheader", 'n', Takes::Nothing},
                                                           {"parsable", 'p', Takes::Nothing},
@@ -36,26 +36,27 @@ constexpr auto sacct_options = std::to_array<OptionSpec>({{"account", 'A'},
 /// Every field, with its width where that is not 10. One that AccountingLine does not fill is empty.
 constexpr std::string_view sacct_field_list =
     "Account AdminComment:15 AllocCPUS AllocNodes AllocTRES AssocID:7 AveCPU AveCPUFreq AveDiskRead:14 AveDiskWrite:14 "
-    "AvePages "
-    "AveRSS AveVMSize BlockID:16 Cluster Comment:14 Constraints:19 ConsumedEnergy:14 ConsumedEnergyRaw:17 Container:19 "
-    "CPUTime "
-    "CPUTimeRAW DBIndex:-10 DerivedExitCode:15 Elapsed ElapsedRaw Eligible:19 End:19 ExitCode:8 Flags:19 GID:6 Group:9 "
-    "JobID:-12 "
-    "JobIDRaw:-12 JobName Layout:9 MaxDiskRead:12 MaxDiskReadNode:15 MaxDiskReadTask:15 MaxDiskWrite:12 "
-    "MaxDiskWriteNode:16 "
-    "MaxDiskWriteTask:16 MaxPages:8 MaxPagesNode:12 MaxPagesTask:14 MaxRSS MaxRSSNode MaxRSSTask MaxVMSize "
-    "MaxVMSizeNode:14 "
-    "MaxVMSizeTask:14 McsLabel:12 MinCPU MinCPUNode MinCPUTask NCPUS NNodes:8 NodeList:15 NTasks:8 Partition Priority "
-    "QOS QOSRAW:6 "
-    "Reason:22 ReqCPUFreq ReqCPUFreqGov:13 ReqCPUFreqMax:13 ReqCPUFreqMin:13 ReqCPUS:8 ReqMem ReqNodes:8 ReqTRES "
-    "Reservation:20 "
+    "AvePages AveRSS AveVMSize BlockID:16 Cluster Comment:14 Constraints:19 ConsumedEnergy:14 ConsumedEnergyRaw:17 "
+    "Container:19 CPUTime CPUTimeRAW DBIndex:-10 DerivedExitCode:15 Elapsed ElapsedRaw Eligible:19 End:19 ExitCode:8 "
+    "Flags:19 GID:6 Group:9 JobID:-12 JobIDRaw:-12 JobName Layout:9 MaxDiskRead:12 MaxDiskReadNode:15 "
+    "MaxDiskReadTask:15 MaxDiskWrite:12 MaxDiskWriteNode:16 MaxDiskWriteTask:16 MaxPages:8 MaxPagesNode:12 "
+    "MaxPagesTask:14 MaxRSS MaxRSSNode MaxRSSTask MaxVMSize MaxVMSizeNode:14 MaxVMSizeTask:14 McsLabel:12 MinCPU "
+    "MinCPUNode MinCPUTask NCPUS NNodes:8 NodeList:15 NTasks:8 Partition Priority QOS QOSRAW:6 Reason:22 ReqCPUFreq "
+    "ReqCPUFreqGov:13 ReqCPUFreqMax:13 ReqCPUFreqMin:13 ReqCPUS:8 ReqMem ReqNodes:8 ReqTRES Reservation:20 "
     "ReservationId:8 Reserved ResvCPU ResvCPURAW Start:19 State Submit:19 SubmitLine:20 Suspended SystemComment:15 "
-    "SystemCPU "
-    "Timelimit TimelimitRaw TotalCPU TRESUsageInAve:14 TRESUsageInMax:14 TRESUsageInMaxNode:18 TRESUsageInMaxTask:18 "
-    "TRESUsageInMin:14 TRESUsageInMinNode:18 TRESUsageInMinTask:18 TRESUsageInTot:14 TRESUsageOutAve:15 "
-    "TRESUsageOutMax:15 "
-    "TRESUsageOutMaxNode:19 TRESUsageOutMaxTask:19 TRESUsageOutMin:15 TRESUsageOutMinNode:19 TRESUsageOutMinTask:19 "
-    "TRESUsageOutTot:15 UID:6 User:9 UserCPU WCKey WCKeyID WorkDir:20";
+    "SystemCPU Timelimit TimelimitRaw TotalCPU TRESUsageInAve:14 TRESUsageInMax:14 TRESUsageInMaxNode:18 "
+    "TRESUsageInMaxTask:18 TRESUsageInMin:14 TRESUsageInMinNode:18 TRESUsageInMinTask:18 TRESUsageInTot:14 "
+    "TRESUsageOutAve:15 TRESUsageOutMax:15 TRESUsageOutMaxNode:19 TRESUsageOutMaxTask:19 TRESUsageOutMin:15 "
+    "TRESUsageOutMinNode:19 TRESUsageOutMinTask:19 TRESUsageOutTot:15 UID:6 User:9 UserCPU WCKey WCKeyID WorkDir:20";
+
+constexpr std::string_view long_fields =
+    "JobID, JobIDRaw, JobName, Partition, MaxVMSize, MaxVMSizeNode, MaxVMSizeTask, AveVMSize, MaxRSS, MaxRSSNode, "
+    "MaxRSSTask, AveRSS, MaxPages, MaxPagesNode, MaxPagesTask, AvePages, MinCPU, MinCPUNode, MinCPUTask, AveCPU, "
+    "NTasks, AllocCPUS, Elapsed, State, ExitCode, AveCPUFreq, ReqCPUFreqMin, ReqCPUFreqMax, ReqCPUFreqGov, ReqMem, "
+    "ConsumedEnergy, MaxDiskRead, MaxDiskReadNode, MaxDiskReadTask, AveDiskRead, MaxDiskWrite, MaxDiskWriteNode, "
+    "MaxDiskWriteTask, AveDiskWrite, ReqTRES, AllocTRES, TRESUsageInAve, TRESUsageInMax, TRESUsageInMaxNode, "
+    "TRESUsageInMaxTask, TRESUsageInMin, TRESUsageInMinNode, TRESUsageInMinTask, TRESUsageInTot, TRESUsageOutMax, "
+    "TRESUsageOutMaxNode, TRESUsageOutMaxTask, TRESUsageOutAve, TRESUsageOutTot";
 
 const std::vector<FieldFormat::Field>& sacct_fields() {
   static const auto fields = [] {
@@ -209,17 +210,10 @@ Seconds sacct_moment(const QueryOptions& options, std::string_view name, Seconds
   return is_past ? query.state.now * 2 - *moment : is_tomorrow ? *moment - day : *moment;
 }
 
-std::string seff_memory(Mebibytes memory) {
-  auto amount = static_cast<double>(memory.value);
-  std::size_t unit = 0;
-  for (; amount >= 1024 && unit < 3; ++unit) amount /= 1024;
-  return fmt::format("{:.2f} {}B", amount, "MGTP"[unit]);
-}
-
 }  // namespace
 
 std::string sacct(const Query& query) {
-  const QueryOptions options("sacct", query.words, sacct_options);
+  const QueryOptions options(query, sacct_options);
   std::string text;
   if (options.has("helpformat")) {
     int count = 0;
@@ -227,13 +221,18 @@ std::string sacct(const Query& query) {
       text += fmt::format("{:<20}{}", field.name, ++count % 4 == 0 ? "\n" : "");
     return text + '\n';
   }
-  if (!options.operands().empty())
-    throw CommandError("sacct: error: Unknown arguments:\nsacct: error:  " + options.operands().front());
-  const std::string usual =
-      options.has("brief") ? "JobID,State,ExitCode" : "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
-  const FieldFormat format("sacct", options.has("format") ? options.list("format") : usual, sacct_fields(), options);
-  const auto ids = options.has("jobs") ? job_ids_in("sacct", *options.value("jobs")) : std::vector<JobId>();
-  const std::vector<JobState> states = job_states_in("sacct", options.value("state").value_or("all"));
+  if (!options.operands().empty()) options.refuse("Unknown arguments:\nsacct: error:  " + options.operands().front());
+  if (options.has("long") && options.has("format")) {
+    throw CommandError(
+        "sacct: fatal: Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+  }
+  const std::string_view usual = options.has("long")    ? long_fields
+                                 : options.has("brief") ? "JobID,State,ExitCode"
+                                                        : "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
+  const FieldFormat format(options, options.has("format") ? options.list("format") : std::string(usual),
+                           sacct_fields());
+  const std::vector<JobId> ids = job_ids_in(options, options.value("jobs").value_or(""));
+  const std::vector<JobState> states = job_states_in(options, options.value("state").value_or("all"));
   const Seconds now = query.state.now;
   const Seconds midnight = now - Seconds{std::fmod(static_cast<double>(query.calendar.epoch) + now.value, day.value)};
   const Seconds from = sacct_moment(options, "starttime", ids.empty() ? midnight : never * -1, query);
@@ -262,32 +261,6 @@ std::string sacct(const Query& query) {
       add({row, query, row->steps[step], std::to_string(step)});
   }
   return text;
-}
-
-std::string seff(const Query& query) {
-  const auto id = query.words.size() == 1 ? parse_job_id(query.words.front()) : std::nullopt;
-  if (!id) throw CommandError("Usage: seff [Options] <Jobid>");
-  const JobRecord* const job = query.state.find(*id);
-  if (job == nullptr || job->on_login_node() || job->state == JobState::Rejected) throw CommandError("Job not found.");
-  std::string text = fmt::format("Job ID: {}\n", job->id.number);
-  if (job->id.is_array_task()) text += fmt::format("Array Job ID: {}\n", to_string(job->id));
-  text += fmt::format(
-      "Cluster: {0}\nUser/Group: {1}/{1}\nState: {2}{3}\n", query.cluster.name, job->user.str(), to_string(job->state),
-      job->is_over() ? fmt::format(" (exit code {})", job->state == JobState::Failed ? job->exit_code : 0) : "");
-  text += job->tres.cpus == 1 ? "Cores: 1\n"
-                              : fmt::format("Nodes: {}\nCores per node: {}\n", job->tres.nodes,
-                                            job->tres.cpus / std::max<std::int64_t>(1, job->tres.nodes));
-  if (job->state == JobState::Pending) return text + "Efficiency not available for jobs in the PENDING state.\n";
-  const Seconds held = job->elapsed * static_cast<double>(job->tres.cpus);
-  const auto percent = [](double part, double whole) { return whole > 0 ? 100 * part / whole : 0; };
-  text += fmt::format(
-      "CPU Utilized: {}\nCPU Efficiency: {:.2f}% of {} core-walltime\nJob Wall-clock time: {}\nMemory Utilized: {}\n"
-      "Memory Efficiency: {:.2f}% of {}\n",
-      format_slurm_duration(job->cpu_time), percent(job->cpu_time.value, held.value), format_slurm_duration(held),
-      format_slurm_duration(job->elapsed), seff_memory(job->peak_memory),
-      percent(static_cast<double>(job->peak_memory.value), static_cast<double>(job->tres.memory.value)),
-      seff_memory(job->tres.memory));
-  return job->is_over() ? text : text + "WARNING: Efficiency statistics may be misleading for RUNNING jobs.\n";
 }
 
 }  // namespace twinrack

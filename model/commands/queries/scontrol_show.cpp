@@ -64,18 +64,14 @@ std::string job_listing(const JobRow& row, const Query& query) {
        job.expected_nodes.empty() ? "" : " SchedNodeList=" + job.expected_nodes.str());
   if (job.started()) line("BatchHost={}", query.cluster.nodes[job.shares.front().first_node].name);
   line("NumNodes={}{} NumCPUs={} NumTasks={} CPUs/Task={} ReqB:S:C:T=0:0:*:*", job.tres.nodes,
-       !job.started() && asked.max_nodes > 0 ? fmt::format("-{}", asked.max_nodes) : "", tres.cpus,
-       asked.tasks > 0 ? asked.tasks : job.tres.nodes, std::max(1, asked.cpus_per_task));
+       !job.started() && asked.max_nodes > 0 ? fmt::format("-{}", asked.max_nodes) : "", tres.cpus, tasks_of(job),
+       std::max(1, asked.cpus_per_task));
   line("TRES={}", controller_tres(tres));
   line("Socks/Node=* NtasksPerN:B:S:C={}:0:*:* CoreSpec=*", asked.tasks_per_node);
   line("MinCPUsNode={} MinMemory{}={} MinTmpDiskNode=0", least_cpus_on_a_node(job),
        per == MemoryPer::Node ? "Node" : "CPU", slurm_memory(memory));
   line("Features={} DelayBoot=00:00:00", or_null(asked.constraint.str()));
-  line("OverSubscribe={} Contiguous={:d} Licenses=(null) Network=(null)",
-       asked.exclusive == Exclusive::No     ? "OK"
-       : asked.exclusive == Exclusive::User ? "USER"
-                                            : "NO",
-       asked.contiguous);
+  line("OverSubscribe={} Contiguous={:d} Licenses=(null) Network=(null)", sharing_word(job), asked.contiguous);
   line("Command={}", path_in_home(job, job.script));
   line("WorkDir=/home/{}", job.user.str());
   if (!job.comment.empty()) line("Comment={} ", job.comment.str());
@@ -106,7 +102,7 @@ std::string node_listing(NodeId node, const NodeNow& now, const Query& query) {
   line("AvailableFeatures={}", features_of(group));
   line("ActiveFeatures={}", features_of(group));
   line("Gres={}", gres_of(group));
-  line("NodeAddr={0} NodeHostName={0} Version=22.05.8", name);
+  line("NodeAddr={0} NodeHostName={0} Version={1}", name, slurm_version);
   line("OS=Linux");
   line("RealMemory={} AllocMem={} FreeMem=N/A Sockets={} Boards=1", group.memory.value, held.memory.value,
        group.sockets);
@@ -212,7 +208,7 @@ std::string config_listing(const Query& query) {
   add("PriorityWeightPartition", priority.partition_weight);
   add("PriorityWeightQOS", priority.qos_weight);
   add("SchedulerType", slurm.scheduler.backfill ? "sched/backfill" : "sched/builtin");
-  add("SLURM_VERSION", "22.05.8");
+  add("SLURM_VERSION", slurm_version);
   return text;
 }
 
@@ -222,7 +218,8 @@ std::vector<std::string> listings_of(std::string_view entity, const std::string&
   std::vector<std::string> listings;
   std::string none;
   if (abbreviates(entity, "jobs", 1) || equal_ignoring_case(entity, "jobid")) {
-    const auto ids = parse_job_id(name) ? job_ids_in("scontrol", name) : std::vector<JobId>();
+    const auto id = parse_job_id(name);
+    const std::vector<JobId> ids = id ? std::vector{*id} : std::vector<JobId>();
     for (const JobRow& row : job_rows(query.state, {.ended_since = query.state.now - remembered_for})) {
       if (name.empty() || row.is_among(ids)) listings.push_back(job_listing(row, query));
     }
@@ -260,7 +257,7 @@ std::vector<std::string> listings_of(std::string_view entity, const std::string&
 }  // namespace
 
 std::string scontrol_show(const Query& query) {
-  const QueryOptions options("scontrol", query.words, show_options);
+  const QueryOptions options(query, show_options);
   const Words& words = options.operands();
   if (words.size() < 2) throw CommandError("too few arguments for keyword:show");
   const std::size_t equals = words[1].find('=');

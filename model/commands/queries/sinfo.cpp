@@ -174,9 +174,9 @@ bool has_state(const NodeStateName& state, const std::optional<std::string>& lis
 }  // namespace
 
 std::string sinfo(const Query& query) {
-  const QueryOptions options("sinfo", query.words, sinfo_options);
+  const QueryOptions options(query, sinfo_options);
   const Cluster& cluster = query.cluster;
-  LetterFormat format("sinfo", sinfo_format(options, cluster), sinfo_headers);
+  LetterFormat format(options, sinfo_format(options, cluster), sinfo_headers);
   const NodeTable table(query);
   const std::vector<NodeId> wanted = find_nodes(options.value("nodes").value_or("ALL"), cluster);
   const bool by_node = options.has("Node");
@@ -211,9 +211,7 @@ std::string sinfo(const Query& query) {
   }
   if (by_node) std::ranges::stable_sort(lines, {}, [](const NodeTable::Line& line) { return line.nodes.front(); });
 
-  std::string text;
-  if (!options.has("noheader"))
-    text = (options.has("long") ? query.calendar.format(query.state.now, "%a %b %d %T %Y\n") : "") + format.header();
+  std::string text = date_line(options, query) + format.header();
   for (const NodeTable::Line& line : lines) text += format.line([&](char letter) { return table.cell(letter, line); });
   return text;
 }

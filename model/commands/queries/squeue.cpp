@@ -15,6 +15,7 @@ constexpr auto squeue_options = std::to_array<OptionSpec>({{"account", 'A'},
                                                            {"all", 'a', Takes::Nothing},
                                                            {"array", 'r', Takes::Nothing},
                                                            {"format", 'o'},
+                                                           {"Format", 'O'},
                                                            {"jobs", 'j', Takes::OptionalValue},
                                                            {"long", 'l', Takes::Nothing},
                                                            {"me", 0, Takes::Nothing},
@@ -37,6 +38,16 @@ constexpr std::string_view squeue_headers =
     "JTHREADS_PER_CORE KARRAY_TASK_ID LTIME_LEFT MTIME NNODELIST OCONTIGUOUS PPARTITION QPRIORITY RNODELIST(REASON) "
     "SSTART_TIME TSTATE UUID VSUBMIT_TIME WLICENSES XCORE_SPEC YSCHEDNODES ZWORK_DIR";
 
+/// The fields of -O by their letters. A digit stands for one that -o lacks.
+constexpr std::string_view squeue_names =
+    "aAccount btres-per-node bGres cMinCpus dMinTmpDisk eEndTime fFeature gGroupName hOverSubscribe iJobArrayID jName "
+    "kComment lTimeLimit mMinMemory nReqNodes oCommand pPriority qQOS rReason tStateCompact uUserName vReservation "
+    "wWCKey yNice zsct AJobID BBatchHost CNumCPUs DNumNodes EDependency FArrayJobID GGroupID HSockets ICores JThreads "
+    "KArrayTaskID LTimeLeft MTimeUsed NNodeList OContiguous PPartition QPriorityLong RReasonList SStartTime TState "
+    "UUserID VSubmitTime WLicenses XCoreSpec YSchedNodes ZWorkDir 1tres 1tres-alloc 2NumTasks 3cpus-per-task "
+    "4PendingTime 5EligibleTime";
+constexpr std::string_view further_headers = "1TRES_ALLOC 2TASKS 3CPUS_PER_TASK 4PENDING_TIME 5ELIGIBLE_TIME";
+
 Seconds shown_start(const JobRecord& job) { return job.started() ? job.start : job.expected_start; }
 
 std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
@@ -52,8 +63,7 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'f': return or_null(job.asked.constraint.str());
     case 'g':
     case 'u': return job.user.str();
-    case 'h':
-      return job.asked.exclusive == Exclusive::No ? "OK" : job.asked.exclusive == Exclusive::User ? "USER" : "NO";
+    case 'h': return std::string(sharing_word(job));
     case 'i': return row.id();
     case 'j': return job.name.str();
     case 'k': return or_null(job.comment.str());
@@ -97,6 +107,11 @@ std::string squeue_cell(char letter, const JobRow& row, const Query& query) {
     case 'X': return "N/A";
     case 'Y': return or_null(job.expected_nodes.str());
     case 'Z': return "/home/" + job.user.str();
+    case '1': return controller_tres(shown_tres(job, query.cluster));
+    case '2': return number(tasks_of(job));
+    case '3': return number(std::max(1, job.asked.cpus_per_task));
+    case '4': return number(std::floor((std::min({job.start, job.end, query.state.now}) - job.submit).value));
+    case '5': return moment(job.eligible);
     default: return "(null)";
   }
 }
@@ -114,10 +129,13 @@ void sort_queue(std::vector<JobRow>& rows, std::string_view order, const Query& 
     }
   };
   for (std::size_t at = order.size(); at-- > 0;) {
-    if (std::isalpha(static_cast<unsigned char>(order[at])) == 0) continue;
+    if (std::isalpha(static_cast<unsigned char>(order[at])) == 0 || order.find(order[at]) < at) continue;
     std::vector<std::pair<std::pair<double, std::string>, JobRow>> keyed;
     keyed.reserve(rows.size());
-    for (JobRow& row : rows) keyed.emplace_back(key(order[at], row), row);
+    for (JobRow& row : rows) {
+      auto own = key(order[at], row);
+      keyed.emplace_back(std::move(own), std::move(row));
+    }
     const bool descends = at > 0 && order[at - 1] == '-';
     std::ranges::stable_sort(
         keyed, [&](const auto& a, const auto& b) { return descends ? b.first < a.first : a.first < b.first; });
@@ -125,7 +143,7 @@ void sort_queue(std::vector<JobRow>& rows, std::string_view order, const Query& 
   }
 }
 
-std::string squeue_format(const QueryOptions& options) {
+std::string squeue_letters(const QueryOptions& options) {
   std::string given =
       options.value("format").value_or(options.has("start")  ? "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R"
                                        : options.has("long") ? "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R"
@@ -135,6 +153,17 @@ std::string squeue_format(const QueryOptions& options) {
   for (const std::string_view word : split(squeue_headers, " "))
     all += fmt::format("{}%{}", all.empty() ? "" : "|", word.front());
   return all;
+}
+
+LetterFormat squeue_format(const QueryOptions& options) {
+  if (const auto list = options.value("Format")) {
+    static const std::string headers = fmt::format("{} {}", squeue_headers, further_headers);
+    return {options, *list, headers, squeue_names};
+  }
+  LetterFormat format(options, squeue_letters(options), squeue_headers);
+  for (LetterFormat::Column& column : format.columns())
+    column.may_overflow = std::string_view("lLM").find(column.letter) != std::string_view::npos;
+  return format;
 }
 
 bool is_on_any(const JobRecord& job, const std::vector<NodeId>& nodes) {
@@ -147,16 +176,14 @@ bool is_on_any(const JobRecord& job, const std::vector<NodeId>& nodes) {
 }  // namespace
 
 std::string squeue(const Query& query) {
-  const QueryOptions options("squeue", query.words, squeue_options);
-  LetterFormat format("squeue", squeue_format(options), squeue_headers);
-  for (LetterFormat::Column& column : format.columns())
-    column.may_overflow = std::string_view("lLM").find(column.letter) != std::string_view::npos;
+  const QueryOptions options(query, squeue_options);
+  const LetterFormat format = squeue_format(options);
   if (!options.operands().empty() && (!options.has("jobs") || options.operands().size() > 1))
-    throw CommandError("squeue: error: Unrecognized option: " + options.operands().back());
+    options.refuse("Unrecognized option: " + options.operands().back());
   const std::string list = options.operands().empty() ? options.value("jobs").value_or("") : options.operands().front();
-  const std::vector<JobId> ids = list.empty() ? std::vector<JobId>() : job_ids_in("squeue", list);
+  const std::vector<JobId> ids = job_ids_in(options, list);
   const std::vector<JobState> states =
-      job_states_in("squeue", options.value("states").value_or(options.has("start") ? "PD" : "PD,R,S"));
+      job_states_in(options, options.value("states").value_or(options.has("start") ? "PD" : "PD,R,S"));
   const auto nodes = options.value("nodelist");
   const std::vector<NodeId> wanted_nodes = nodes ? find_nodes(*nodes, query.cluster) : std::vector<NodeId>();
 
@@ -170,9 +197,7 @@ std::string squeue(const Query& query) {
   });
   sort_queue(rows, options.value("sort").value_or(options.has("start") ? "S" : "P,t,-p"), query);
 
-  std::string text;
-  if (!options.has("noheader"))
-    text = (options.has("long") ? query.calendar.format(query.state.now, "%a %b %d %T %Y\n") : "") + format.header();
+  std::string text = date_line(options, query) + format.header();
   for (const JobRow& row : rows) text += format.line([&](char letter) { return squeue_cell(letter, row, query); });
   return text;
 }

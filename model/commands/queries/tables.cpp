@@ -1,7 +1,9 @@
 #include "model/commands/queries/tables.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 #include "model/base/text.hpp"
@@ -10,6 +12,8 @@ namespace twinrack {
 namespace {
 
 constexpr int widest_column = 1'000;
+constexpr std::size_t most_columns = 1'000;
+constexpr std::string_view too_many_columns = "twinrack takes at most 1,000 fields";
 
 std::string_view header_for(char letter, std::string_view headers) {
   for (const std::string_view word : split(headers, " ")) {
@@ -31,15 +35,16 @@ void append_cell(std::string& line, std::string_view text, std::size_t width, bo
 
 }  // namespace
 
-QueryOptions::QueryOptions(std::string_view command, std::span<const std::string> words,
-                           std::span<const OptionSpec> known) {
-  std::string usage = fmt::format("In twinrack, {} takes:", command);
+QueryOptions::QueryOptions(const Query& query, std::span<const OptionSpec> known)
+    : command_(query.command), room_(query.most_text) {
+  const std::span<const std::string> words = query.words;
+  std::string usage = fmt::format("In twinrack, {} takes:", command_);
   for (const OptionSpec& spec : known) usage += fmt::format(" --{}", spec.name);
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "--usage") > 0) throw CommandError(usage);
   try {
     given_ = parse_arguments(words, known, Operands::MixWithOptions);
   } catch (const CommandError& error) {
-    throw CommandError(fmt::format("{0}: {1}\nTry \"{0} --help\" for more information", command, error.what()));
+    throw CommandError(fmt::format("{0}: {1}\nTry \"{0} --help\" for more information", command_, error.what()));
   }
 }
 
@@ -58,45 +63,87 @@ bool QueryOptions::allows(std::string_view name, std::string_view item) const {
   return !list || std::ranges::count(split(*list, ","), item) > 0;
 }
 
-LetterFormat::LetterFormat(std::string_view command, std::string_view format, std::string_view headers)
-    : headers_(headers) {
+void QueryOptions::refuse(std::string_view cause) const {
+  throw CommandError(fmt::format("{}: error: {}", command_, cause));
+}
+
+void QueryOptions::take_room(std::size_t size) const {
+  if (size > room_) refuse("twinrack stops here: the table is too long; ask for fewer or narrower fields");
+  room_ -= size;
+}
+
+std::string date_line(const QueryOptions& options, const Query& query) {
+  return options.has("long") && !options.has("noheader") ? query.calendar.format(query.state.now, "%a %b %d %T %Y\n")
+                                                         : "";
+}
+
+LetterFormat::LetterFormat(const QueryOptions& options, std::string_view format, std::string_view headers)
+    : options_(options) {
   for (std::size_t at = 0; at < format.size(); ++at) {
     if (format[at] != '%' || format.substr(at).starts_with("%%")) {
       end_ += format[format[at] == '%' ? at++ : at];
       continue;
     }
     const std::size_t letter = std::min(format.find_first_not_of("#.-0123456789", at + 1), format.size() - 1);
-    std::string_view size = format.substr(at + 1, letter - at - 1);
-    const bool to_right = size.starts_with('.');
-    const int width = std::abs(to_number<short>(size.substr(to_right ? 1 : 0)).value_or(0));
-    if (header_for(format[letter], headers).empty())
-      throw CommandError(fmt::format("{}: error: Invalid {} format specification: {}", command,
-                                     command == "sinfo" ? "node" : "job", format.substr(letter, 1)));
-    columns_.push_back(
-        {std::move(end_), format[letter], static_cast<std::size_t>(std::min(width, widest_column)), to_right});
-    end_.clear();
+    add_column(format[letter], format.substr(at + 1, letter - at - 1), headers);
     at = letter;
   }
 }
 
-std::string LetterFormat::header() const {
-  return line([&](char letter) { return std::string(header_for(letter, headers_).substr(1)); }, true);
+LetterFormat::LetterFormat(const QueryOptions& options, std::string_view list, std::string_view headers,
+                           std::string_view names)
+    : options_(options) {
+  const std::vector<std::string_view> known = split(names, " ");
+  Words items;
+  for (const std::string& item : boost::split(items, list, [](char sign) { return sign == ','; })) {
+    if (item.empty()) continue;
+    const std::size_t colon = std::min(item.find(':'), item.size());
+    const std::string name = item.substr(0, colon);
+    const auto field =
+        std::ranges::find_if(known, [&](std::string_view word) { return equal_ignoring_case(word.substr(1), name); });
+    if (field == known.end()) options.refuse("Invalid job format specification: " + name);
+    const std::string layout = colon == item.size() ? "20" : item.substr(colon + 1);
+    const std::size_t suffix = std::min(layout.find_first_not_of(".0123456789"), layout.size());
+    add_column(field->front(), layout.substr(0, suffix), headers);
+    end_ = layout.substr(suffix);
+  }
 }
 
-std::string LetterFormat::line(const std::function<std::string(char)>& cell, bool is_header) const {
-  std::string text;
-  for (const Column& column : columns_) {
-    const std::string value = cell(column.letter);
-    append_cell(text += column.before, value,
-                column.may_overflow && !is_header ? std::max(column.width, value.size()) : column.width,
-                column.to_right);
+void LetterFormat::add_column(char letter, std::string_view size, std::string_view headers) {
+  const std::string_view header = header_for(letter, headers);
+  if (header.empty()) {
+    options_.refuse(
+        fmt::format("Invalid {} format specification: {}", options_.command() == "sinfo" ? "node" : "job", letter));
   }
+  if (columns_.size() == most_columns) options_.refuse(too_many_columns);
+  const bool to_right = size.starts_with('.');
+  const int width = std::abs(to_number<short>(size.substr(to_right ? 1 : 0)).value_or(0));
+  columns_.push_back({std::exchange(end_, {}), letter, header.substr(1),
+                      static_cast<std::size_t>(std::min(width, widest_column)), to_right});
+}
+
+std::string LetterFormat::header() const {
+  if (options_.has("noheader")) return "";
+  std::string text;
+  for (const Column& column : columns_)
+    append_cell(text += column.before, column.header, column.width, column.to_right);
   return text + end_ + '\n';
 }
 
-FieldFormat::FieldFormat(std::string_view command, std::string_view list, std::span<const Field> known,
-                         const QueryOptions& options)
-    : known_(known), ends_with_delimiter_(!options.has("parsable2")), has_header_(!options.has("noheader")) {
+std::string LetterFormat::line(const std::function<std::string(char)>& cell) const {
+  std::string text;
+  for (const Column& column : columns_) {
+    const std::string value = cell(column.letter);
+    options_.take_room(column.before.size() + std::max(column.width, value.size()));
+    append_cell(text += column.before, value, column.may_overflow ? std::max(column.width, value.size()) : column.width,
+                column.to_right);
+  }
+  options_.take_room(end_.size());
+  return text + end_ + '\n';
+}
+
+FieldFormat::FieldFormat(const QueryOptions& options, std::string_view list, std::span<const Field> known)
+    : options_(options), known_(known), ends_with_delimiter_(!options.has("parsable2")) {
   if (options.has("parsable") || options.has("parsable2")) delimiter_ = options.value("delimiter").value_or("|");
   for (const std::string_view item : split(list, ",")) {
     const std::string name = lowered(item.substr(0, item.find('%')));
@@ -104,8 +151,8 @@ FieldFormat::FieldFormat(std::string_view command, std::string_view list, std::s
     auto field = std::ranges::find_if(known, [&](const Field& one) { return equal_ignoring_case(one.name, name); });
     if (field == known.end())
       field = std::ranges::find_if(known, [&](const Field& one) { return lowered(one.name).starts_with(name); });
-    if (name != "all" && field == known.end())
-      throw CommandError(fmt::format("{}: error: Invalid field requested: \"{}\"", command, item));
+    if (name != "all" && field == known.end()) options.refuse(fmt::format("Invalid field requested: \"{}\"", item));
+    if (columns_.size() >= most_columns) options.refuse(too_many_columns);
     for (const Field& chosen : name == "all" ? known : std::span(field, 1))
       columns_.emplace_back(&chosen - known.data(),
                             std::clamp(width.value_or(chosen.width), -widest_column, widest_column));
@@ -113,7 +160,7 @@ FieldFormat::FieldFormat(std::string_view command, std::string_view list, std::s
 }
 
 std::string FieldFormat::header() const {
-  if (!has_header_) return "";
+  if (options_.has("noheader")) return "";
   std::string text;
   if (!delimiter_.empty()) return line([&](std::size_t field) { return std::string(known_[field].name); });
   for (const auto& [field, width] : columns_)
@@ -128,6 +175,7 @@ std::string FieldFormat::line(const std::function<std::string(std::size_t)>& cel
   for (const auto& [field, width] : columns_) {
     const std::string value = cell(field);
     const auto room = static_cast<std::size_t>(std::abs(width));
+    options_.take_room(delimiter_.empty() ? room + 1 : value.size() + delimiter_.size());
     if (!delimiter_.empty()) {
       text += value + delimiter_;
     } else if (room > 1 && value.size() > room) {

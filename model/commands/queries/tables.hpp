@@ -8,15 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "model/commands/command_line.hpp"
+#include "model/commands/queries/queries.hpp"
 
 /// The two ways in which Slurm's commands lay out a table, and what their options have in common.
 namespace twinrack {
 
 class QueryOptions {
 public:
-  /// Throws CommandError, in the name of `command`.
-  QueryOptions(std::string_view command, std::span<const std::string> words, std::span<const OptionSpec> known);
+  /// Throws CommandError.
+  QueryOptions(const Query& query, std::span<const OptionSpec> known);
 
   bool has(std::string_view name) const { return value(name).has_value(); }
   /// The last that was given.
@@ -25,11 +25,22 @@ public:
   std::string list(std::string_view name) const;
   /// Whether the option is missing, or has `item` in its list.
   bool allows(std::string_view name, std::string_view item) const;
+  std::string_view command() const { return command_; }
   const Words& operands() const { return given_.operands; }
 
+  /// Throws CommandError with "COMMAND: error: CAUSE".
+  [[noreturn]] void refuse(std::string_view cause) const;
+  /// Counts what is printed against the query's `most_text`.
+  void take_room(std::size_t size) const;
+
 private:
+  std::string_view command_;
   Arguments given_;
+  mutable std::size_t room_;
 };
+
+/// What --long puts above the header of squeue and sinfo.
+std::string date_line(const QueryOptions& options, const Query& query);
 
 /// A format such as "%.18i %9P", as squeue, sinfo and sprio take it.
 class LetterFormat {
@@ -37,22 +48,29 @@ public:
   struct Column {
     std::string before;
     char letter = 0;
+    std::string_view header;
     std::size_t width = 0;  ///< 0 for what it takes.
     bool to_right = false;
     bool may_overflow = false;  ///< Other values, and all headers, are cut to the width.
   };
 
   /// `headers` has a word for each letter, such as "iJOBID PPARTITION". Throws CommandError for any other letter.
-  LetterFormat(std::string_view command, std::string_view format, std::string_view headers);
+  LetterFormat(const QueryOptions& options, std::string_view format, std::string_view headers);
+  /// From a list such as "JobID:8,Name:.20|", as `squeue -O` takes it. `names` has a word such as "iJobID" for each
+  /// field.
+  LetterFormat(const QueryOptions& options, std::string_view list, std::string_view headers, std::string_view names);
 
   std::vector<Column>& columns() { return columns_; }
+  /// Nothing with --noheader.
   std::string header() const;
-  std::string line(const std::function<std::string(char letter)>& cell, bool is_header = false) const;
+  std::string line(const std::function<std::string(char letter)>& cell) const;
 
 private:
+  void add_column(char letter, std::string_view size, std::string_view headers);
+
+  const QueryOptions& options_;
   std::vector<Column> columns_;
   std::string end_;
-  std::string_view headers_;
 };
 
 /// A list such as "JobID,JobName%30", as sacct, sshare and sacctmgr take it.
@@ -65,18 +83,18 @@ public:
 
   /// Heeds --parsable, --parsable2, --delimiter and --noheader. A name may be cut short, and stands for the first that
   /// starts so. Throws CommandError.
-  FieldFormat(std::string_view command, std::string_view list, std::span<const Field> known,
-              const QueryOptions& options);
+  FieldFormat(const QueryOptions& options, std::string_view list, std::span<const Field> known);
 
   std::string header() const;
   /// `field` is an index into `known`.
   std::string line(const std::function<std::string(std::size_t field)>& cell) const;
 
 private:
+  const QueryOptions& options_;
   std::span<const Field> known_;
   std::vector<std::pair<std::size_t, int>> columns_;  ///< With their widths.
   std::string delimiter_;                             ///< Empty for aligned columns.
-  bool ends_with_delimiter_, has_header_;
+  bool ends_with_delimiter_;
 };
 
 }  // namespace twinrack

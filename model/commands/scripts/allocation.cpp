@@ -54,7 +54,8 @@ Environment Allocation::variables() const {
 std::string output_name(std::string_view pattern, const Allocation& allocation) {
   const Attempt& job = allocation.attempt;
   std::string name;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
+  constexpr std::size_t longest_path = 4'096;
+  for (std::size_t at = 0; at < pattern.size() && name.size() < longest_path; ++at) {
     const std::size_t letter = pattern.find_first_not_of("0123456789", at + 1);
     if (pattern[at] != '%' || letter == std::string_view::npos) {
       name += pattern[at];

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/scope_exit.hpp>
 #include <fmt/format.h>
 
 #include "model/base/quantity_text.hpp"
@@ -18,6 +19,7 @@ struct Interpreter::Builtin {
 
 std::span<const Interpreter::Builtin> Interpreter::builtins() {
   static constexpr auto all = std::to_array<Builtin>({{"echo", &Interpreter::echo},
+                                                      {"printf", &Interpreter::print_formatted},
                                                       {"export", &Interpreter::export_names},
                                                       {"unset", &Interpreter::unset},
                                                       {"set true false :", &Interpreter::set},
@@ -52,32 +54,20 @@ int Interpreter::run_words(const Words& words) {
     }
     return all;
   }();
-  spend(sizeof(Words));
+  constexpr int most_commands_open = 64;
+  constexpr std::size_t effort_of_a_start = 96;
+  if (commands_open_ == most_commands_open) throw Overrun("twinrack stops here: commands start each other too deeply");
+  ++commands_open_;
+  BOOST_SCOPE_EXIT_ALL(&) { --commands_open_; };
+  spend(effort_of_a_start);
+  for (const std::string& word : words) spend(word.size() + 1);
   Words command = words;
   for (const std::string_view folder : {"/usr/bin/", "/bin/"}) {
     if (command.front().starts_with(folder)) command.front().erase(0, folder.size());
   }
   const auto builtin = by_name.find(command.front());
   const bool is_builtin = builtin != by_name.end() && setup_->find_program(command) == nullptr;
-  const int status = is_builtin ? (this->*builtin->second->run)(command) : run_other(command);
-  ran(command, status);
-  return status;
-}
-
-int Interpreter::echo(const Words& words) {
-  const std::string flags = words.size() > 1 && is_one_of(words[1], "-n -e -ne -en") ? words[1] : "";
-  const std::string given = fmt::to_string(fmt::join(words.begin() + (flags.empty() ? 1 : 2), words.end(), " "));
-  std::string text;
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    const bool may_escape = flags.find('e') != std::string::npos && given[i] == '\\';
-    const std::size_t escape = may_escape ? std::string_view("ntr\\").find(given[i + 1]) : std::string::npos;
-    text += escape == std::string::npos ? given[i] : "\n\t\r\\"[escape];
-    if (escape != std::string::npos) ++i;
-  }
-  if (flags.find('n') == std::string::npos) text += '\n';
-  spend(text.size());
-  print(text);
-  return 0;
+  return is_builtin ? (this->*builtin->second->run)(command) : run_other(command);
 }
 
 int Interpreter::export_names(const Words& words) {
@@ -108,7 +98,7 @@ int Interpreter::print_environment(const Words& words) {
   bool found = false;
   for (const auto& [name, value] : environment()) {
     if (words.size() > 1 && words[1] != name) continue;
-    spend(name.size() + value.size());
+
     print(words.size() > 1 ? value + '\n' : fmt::format("{}={}\n", name, value));
     found = true;
   }
@@ -121,13 +111,6 @@ int Interpreter::describe_host(const Words& words) {
          : name == "nproc"  ? std::to_string(host().cpus)
                             : value_of(name == "pwd" ? "HOME" : "USER")) +
         '\n');
-  return 0;
-}
-
-int Interpreter::date(const Words& words) {
-  const std::string pattern = words.size() > 1 && words[1].starts_with('+') ? words[1].substr(1) : "%a %b %e %T %Y";
-  const auto since_1970 = calendar_.epoch + static_cast<std::int64_t>(clock().value);
-  print((pattern == "%s" ? std::to_string(since_1970) : calendar_.format(clock(), pattern.c_str())) + '\n');
   return 0;
 }
 

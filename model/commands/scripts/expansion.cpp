@@ -2,6 +2,7 @@
 #include <cctype>
 #include <utility>
 
+#include <boost/algorithm/string/split.hpp>
 #include <boost/scope_exit.hpp>
 #include <fmt/format.h>
 
@@ -11,22 +12,28 @@
 namespace twinrack {
 namespace {
 
-/// "n{1..3}" as n1, n2 and n3.
-Words with_range_spelt_out(const std::string& word) {
-  constexpr int longest_range = 100'000;
-  const std::size_t open = word.find('{');
-  const std::size_t dots = word.find("..", open);
-  const std::size_t close = word.find('}', dots);
-  if (close == std::string::npos || word.find_first_of("'\"$\\") < open) return {word};
-  const auto first = to_number<int>(std::string_view(word).substr(open + 1, dots - open - 1));
-  const auto last = to_number<int>(std::string_view(word).substr(dots + 2, close - dots - 2));
-  if (!first || !last) return {word};
-  const long long count = std::llabs(static_cast<long long>(*last) - *first) + 1;
-  if (count > longest_range || word.size() > 200) throw CommandError(fmt::format("{}: the range is too long", word));
+bool is_blank(unsigned char letter) { return std::isspace(letter) != 0; }
+
+/// What stands between braces: "a,b", "1..8", "01..20" or "0..100..5". Nothing if it is none of these.
+Words alternatives_in(std::string_view inside) {
   Words words;
-  for (int i = 0; i < count; ++i)
-    words.push_back(
-        fmt::format("{}{}{}", word.substr(0, open), *first + (*last < *first ? -i : i), word.substr(close + 1)));
+  if (inside.find_first_of("'\"`(\\") != std::string_view::npos) return words;
+  if (inside.find(',') != std::string_view::npos) return boost::split(words, inside, [](char c) { return c == ','; });
+  const std::vector<std::string_view> parts = split(inside, ".");
+  if (parts.size() < 2 || parts.size() > 3 || fmt::to_string(fmt::join(parts, "..")) != inside) return words;
+  const auto first = to_number<int>(parts[0]);
+  const auto last = to_number<int>(parts[1]);
+  const auto step = parts.size() == 3 ? to_number<int>(parts[2]) : 1;
+  if (!first || !last || !step) return words;
+  constexpr long long longest_range = 100'000;
+  constexpr std::size_t widest_number = 20;
+  const long long stride = std::max(1LL, std::llabs(*step)) * (*last < *first ? -1 : 1);
+  const long long count = (static_cast<long long>(*last) - *first) / stride + 1;
+  const auto is_padded = [](std::string_view number) { return number.size() > 1 && number.starts_with('0'); };
+  const std::size_t width = is_padded(parts[0]) || is_padded(parts[1]) ? std::max(parts[0].size(), parts[1].size()) : 1;
+  if (count > longest_range || width > widest_number)
+    throw CommandError(fmt::format("{{{}}}: the range is too long", inside));
+  for (long long i = 0; i < count; ++i) words.push_back(fmt::format("{:0{}}", *first + i * stride, width));
   return words;
 }
 
@@ -43,7 +50,7 @@ struct Interpreter::Fields {
   }
   void add_unquoted(std::string_view text) {
     for (const char& letter : text) {
-      if (splits && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      if (splits && is_blank(letter)) {
         is_open = false;
       } else {
         add({&letter, 1});
@@ -52,15 +59,37 @@ struct Interpreter::Fields {
   }
 };
 
+void Interpreter::expand_braces(const std::string& word, std::size_t from, Words& words) {
+  spend(word.size());
+  for (std::size_t at = from; at < word.size(); ++at) {
+    if (word[at] == '\\') {
+      ++at;
+    } else if (opens_at(word, at)) {
+      at = std::min(closing_of(word, at), word.size());
+    } else if (word[at] == '{') {
+      const std::size_t close = word.find_first_of("{}", at + 1);
+      if (close == std::string::npos || word[close] == '{') continue;
+      const Words alternatives = alternatives_in(std::string_view(word).substr(at + 1, close - at - 1));
+      for (const std::string& one : alternatives)
+        expand_braces(word.substr(0, at) + one + word.substr(close + 1), at + one.size(), words);
+      if (!alternatives.empty()) return;
+    }
+  }
+  spend(sizeof(std::string));
+  words.push_back(word);
+}
+
 Words Interpreter::expand(std::span<const std::string> words) {
   Words expanded;
   for (const std::string& written : words) {
-    for (const std::string& word : with_range_spelt_out(written)) {
+    Words spelt_out;
+    expand_braces(written, 0, spelt_out);
+    for (const std::string& word : spelt_out) {
       Fields fields;
       expand_into(word, false, fields);
       for (std::string& field : fields.words) {
         const Words files = fields.has_wildcard ? matching_files(field) : Words();
-        spend((files.size() + 1) * sizeof(std::string));
+        for (const std::string& file : files) spend(sizeof(std::string) + file.size());
         expanded.insert(expanded.end(), files.begin(), files.end());
         if (files.empty()) expanded.push_back(std::move(field));
       }
@@ -91,7 +120,8 @@ void Interpreter::expand_into(std::string_view text, bool quoted, Fields& fields
       if (text[++at] != '\n') fields.add(text.substr(at, 1));
     } else if (letter == '$' || letter == '`') {
       const std::string value = substitute(text, at);
-      spend(value.size());
+      const auto blanks = quoted || !fields.splits ? 0 : std::ranges::count_if(value, is_blank);
+      spend(value.size() + blanks * sizeof(std::string));
       quoted ? fields.add(value) : fields.add_unquoted(value);
     } else if (!quoted && (letter == '"' || letter == '\'')) {
       const std::size_t close = std::min(closing_of(text, at), text.size());
@@ -100,7 +130,9 @@ void Interpreter::expand_into(std::string_view text, bool quoted, Fields& fields
       if (letter == '"') expand_into(inside, true, fields);
       at = close;
     } else if (!quoted && at == 0 && letter == '~' && (next == '/' || next == '\0')) {
-      fields.add(value_of("HOME"));
+      const std::string home = value_of("HOME");
+      spend(home.size());
+      fields.add(home);
     } else {
       fields.has_wildcard |= !quoted && (letter == '*' || letter == '?' || (letter == '[' && next != '\0'));
       fields.add(text.substr(at, 1));

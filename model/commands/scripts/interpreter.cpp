@@ -7,12 +7,15 @@
 #include <boost/scope_exit.hpp>
 #include <fmt/format.h>
 
+#include "model/base/quantity_text.hpp"
+#include "model/base/text.hpp"
+#include "model/commands/scripts/filters.hpp"
+
 namespace twinrack {
 namespace {
 
-/// In bytes of text. A command counts as a line of it.
-constexpr std::size_t most_effort = 16 << 20;
-constexpr std::size_t effort_of_a_command = 256;
+/// A command with a few words comes to about 320.
+constexpr std::size_t effort_of_a_statement = 128, effort_of_a_command = 320;
 constexpr int most_scripts_open = 16;
 
 bool is_assignment(std::string_view word) {
@@ -45,20 +48,53 @@ std::string Interpreter::value_of(std::string_view name) const {
   return name == "PWD" ? value_of("HOME") : name == "SHELL" ? "/bin/bash" : "";
 }
 
+std::size_t Interpreter::size_of_variables() const {
+  std::size_t size = 0;
+  for (const auto& [name, variable] : variables_) size += name.size() + variable.value.size();
+  return size;
+}
+
 void Interpreter::spend(std::size_t effort) {
   effort_ += effort;
-  if (effort_ <= most_effort) return;
+  if (effort_ <= most_effort_) return;
   effort_ = 0;
-  throw Overrun("twinrack stops here: a line or a script may run about 50,000 commands, or make 16 MB of text");
+  throw Overrun(fmt::format("twinrack stops here: this line or script may run about {}, or make {} of text",
+                            counted(static_cast<long long>(most_effort_ / effort_of_a_command), "command"),
+                            format_amount(static_cast<double>(most_effort_), "B")));
 }
 
 void Interpreter::write(const Sink& sink, std::string_view text) {
+  if (!sink.is_error) spend(text.size());
   if (sink.pipe) {
-    spend(text.size());
     sink.pipe->append(text);
   } else if (!text.empty() && sink.file != "/dev/null") {
     deliver({.at = clock(), .text = std::string(text), .is_error = sink.is_error, .file = sink.file});
   }
+}
+
+std::string Interpreter::read_all(const Words& names) {
+  std::string text = names.empty() ? input_ : "";
+  for (const std::string& name : names) {
+    const std::string file = read_file(name);
+    spend(file.size());
+    text += file;
+  }
+  return text;
+}
+
+int Interpreter::filter(const Words& words) {
+  Filtered result = run_filter(
+      words, {[&](const Words& names) { return read_all(names); }, [&](std::size_t effort) { spend(effort); }});
+  if (result.file.empty()) {
+    print(result.text);
+  } else {
+    deliver({.at = clock(), .text = std::move(result.text), .file = name_in_home(result.file), .replaces = true});
+  }
+  return result.status;
+}
+
+int Interpreter::exit_status(const Words& words, int otherwise) {
+  return words.size() > 1 ? to_number<int>(words[1]).value_or(2) & 255 : otherwise;
 }
 
 int Interpreter::run(std::span<const Statement> statements) {
@@ -92,7 +128,8 @@ int Interpreter::run(std::span<const Statement> statements) {
 
 int Interpreter::run_statement(const Statement& statement) {
   try {
-    spend(effort_of_a_command);
+    check_pace();
+    spend(effort_of_a_statement);
     for (const Redirection& redirection : statement.redirections) redirect(redirection);
     if (statement.kind == Statement::Kind::Command) return run_command(statement);
     if (statement.kind == Statement::Kind::For) return run_loop(statement);
@@ -109,9 +146,10 @@ int Interpreter::run_statement(const Statement& statement) {
 
 int Interpreter::run_loop(const Statement& loop) {
   for (std::string& value : expand(std::span(loop.words).subspan(1))) {
-    spend(effort_of_a_command);
+    spend(effort_of_a_statement);
     variables_[loop.words.front()].value = std::move(value);
     run(loop.body);
+    if (exited_) break;
   }
   return status_;
 }
@@ -157,13 +195,14 @@ bool Interpreter::assign(std::string_view word, bool exports) {
 void Interpreter::redirect(const Redirection& redirection) {
   using Kind = Redirection::Kind;
   if (redirection.kind == Kind::HereDocument) {
+    spend(redirection.word.size());
     input_ = redirection.expands ? expand_text(redirection.word) : redirection.word;
     return;
   }
   const std::string target = name_in_home(expand_whole(redirection.word));
   Sink& sink = redirection.stream == 2 ? errors_ : out_;
   if (redirection.kind == Kind::Read) {
-    input_ = target == "/dev/null" ? "" : read_file(target);
+    input_ = target == "/dev/null" ? "" : read_all({target});
   } else if (redirection.kind == Kind::Duplicate) {
     sink = target == "2" ? errors_ : out_;
   } else if (target.empty() || (target != "/dev/null" && (target.starts_with('/') || target.starts_with("..")))) {
@@ -175,6 +214,7 @@ void Interpreter::redirect(const Redirection& redirection) {
 }
 
 int Interpreter::run_text(std::string_view text, std::span<const std::string> arguments, bool sourced) {
+  spend(text.size() + size_of_variables() / 2);
   const auto statements = parse_statements(text);
   if (!statements) throw CommandError("syntax error: unexpected end of file; a quote or a loop is not closed");
   if (scripts_open_ == most_scripts_open) throw Overrun("twinrack stops here: scripts call each other too deeply");
@@ -187,7 +227,7 @@ int Interpreter::run_text(std::string_view text, std::span<const std::string> ar
     stops_on_failure_ = stops;
     if (!sourced) variables_ = std::move(outer);
   };
-  spend(outer.size() * 16);
+
   for (std::size_t i = 0; i < arguments.size(); ++i) variables_[std::to_string(i + 1)] = {arguments[i]};
   status_ = 0;
   return run(*statements);

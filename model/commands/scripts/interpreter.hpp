@@ -49,6 +49,9 @@ protected:
     using std::runtime_error::runtime_error;
   };
 
+  /// Effort bounds a runaway loop. It is counted in bytes of text, so that it is the same on every machine.
+  static constexpr std::size_t usual_effort = 16'000'000;
+
   Interpreter(std::shared_ptr<const ShellSetup> setup, Calendar calendar);
 
   /// A command that is not built in. It may throw CommandError.
@@ -63,8 +66,9 @@ protected:
   virtual std::string speaker() const = 0;
   /// Throws CommandError if there is none.
   virtual std::string read_file(const std::string& name) const = 0;
-  virtual Words matching_files(const std::string& /*pattern*/) const { return {}; }
-  virtual void ran(const Words& /*words*/, int /*status*/) {}
+  virtual Words matching_files(const std::string& /*pattern*/) { return {}; }
+  /// Comes before each statement, and may throw Overrun.
+  virtual void check_pace() {}
 
   int run(std::span<const Statement> statements);
   int run_words(const Words& words);
@@ -75,6 +79,15 @@ protected:
   void hint(std::string_view advice) { complain("hint: " + std::string(advice)); }
   void write(const Sink& sink, std::string_view text);
 
+  /// Throws Overrun past `most_effort_`.
+  void spend(std::size_t effort);
+  /// The files, or with none, the input.
+  std::string read_all(const Words& names);
+  int filter(const Words& words);
+  /// What `exit` gives: its operand, or else `otherwise`.
+  static int exit_status(const Words& words, int otherwise);
+
+  std::size_t size_of_variables() const;
   std::string value_of(std::string_view name) const;
   void export_all(const Environment& environment);
   /// Replaces $NAME and $(...), as between double quotes.
@@ -90,8 +103,7 @@ protected:
   int scripts_open_ = 0;
   int line_ = 1;  ///< In the outermost script.
   bool exited_ = false, stops_on_failure_ = false;
-  /// What has been done since the script or line began, to bound a runaway loop.
-  std::size_t effort_ = 0;
+  std::size_t effort_ = 0, most_effort_ = usual_effort;  ///< Since the script or line began.
 
 private:
   struct Builtin;
@@ -102,23 +114,26 @@ private:
   int run_command(const Statement& statement);
   int run_loop(const Statement& loop);
   void redirect(const Redirection& redirection);
-  void spend(std::size_t effort);
   bool assign(std::string_view word, bool exports);
 
   Words expand(std::span<const std::string> words);
+  void expand_braces(const std::string& word, std::size_t from, Words& words);
   std::string expand_whole(std::string_view word);
   void expand_into(std::string_view text, bool quoted, Fields& fields);
   std::string substitute(std::string_view text, std::size_t& at);
   std::string output_of(std::string_view text);
 
-  int echo(const Words& words), export_names(const Words& words), unset(const Words& words), set(const Words& words);
-  int print_environment(const Words& words), describe_host(const Words& words), date(const Words& words);
+  int echo(const Words& words), print_formatted(const Words& words), date(const Words& words);
+  int export_names(const Words& words), unset(const Words& words), set(const Words& words);
+  int print_environment(const Words& words), describe_host(const Words& words);
   int change_folder(const Words& words), test(const Words& words), sequence(const Words& words);
   int pause(const Words& words), time(const Words& words), reach_internet(const Words& words);
   int subshell(const Words& words), module(const Words& words), module_shorthand(const Words& words);
   int load_module(std::string_view name, int depth = 0);
   void unload_module(std::string_view name);
   void list_modules(const Words& filters, bool describes);
+
+  int commands_open_ = 0;  ///< As in `time ssh n1 hostname`.
 };
 
 }  // namespace twinrack

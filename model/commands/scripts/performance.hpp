@@ -45,6 +45,7 @@ struct Performance {
   std::vector<Printed> printed;
   std::vector<StepRecord> job_steps;
   Mebibytes peak_memory;
+  std::size_t effort = 0;  ///< Of reading it.
 };
 
 Performance perform(const ScriptReading& reading, const Allocation& allocation, Calendar calendar);

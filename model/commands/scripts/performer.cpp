@@ -21,6 +21,9 @@ Performer::Performer(const ScriptReading& reading, const Allocation& allocation,
       reading_(reading),
       script_(*reading.script),
       allocation_(allocation) {
+  // An array's tasks share an allowance.
+  constexpr std::size_t least_effort = usual_effort / 1'000;
+  most_effort_ = std::clamp(8 * usual_effort / script_.copies, least_effort, usual_effort);
   export_all(script_.environment);
   export_all(allocation.variables());
   for (Share share : allocation.shares) {
@@ -42,7 +45,9 @@ Performance Performer::perform() && {
     result_.exit_code = run_text(script_.text, script_.arguments);
   } catch (const std::runtime_error& error) {
     result_.exit_code = fail(2, fmt::format("{}: {}", script_.name.empty() ? "bash" : script_.name, error.what()), "");
+    effort_ = most_effort_;
   }
+  result_.effort = effort_;
   return std::move(result_);
 }
 
@@ -61,19 +66,20 @@ void Performer::sleep(Seconds duration) {
   result_.busy_cpus.push_back(0);
 }
 
-int Performer::cpus_of_task() const {
+const LoginNode& Performer::login() const {
   const Cluster& cluster = allocation_.cluster;
-  if (on_login_node())
-    return cluster.login_at(cluster.find_login(allocation_.asked.required_nodes.str()).value_or(0)).cores;
+  return cluster.login_at(cluster.find_login(allocation_.asked.required_nodes.str()).value_or(0));
+}
+
+int Performer::cpus_of_task() const {
+  if (on_login_node()) return login().cores;
   if (launch_.cpus_per_task > 0) return launch_.cpus_per_task;
   return std::max(1, launch_.shares[launch_.place].cpus / launch_.uses[launch_.place].ranks);
 }
 
 Interpreter::Host Performer::host() const {
-  const Cluster& cluster = allocation_.cluster;
-  if (!on_login_node()) return {cluster.nodes[launch_.uses[launch_.place].node].name, cpus_of_task(), false};
-  return {cluster.login_at(cluster.find_login(allocation_.asked.required_nodes.str()).value_or(0)).name,
-          cpus_of_task()};
+  if (on_login_node()) return {login().name, cpus_of_task()};
+  return {allocation_.cluster.nodes[launch_.uses[launch_.place].node].name, cpus_of_task(), false};
 }
 
 std::string Performer::speaker() const {
@@ -95,21 +101,16 @@ int Performer::fail(int status, std::string_view message, std::string_view advic
 
 int Performer::run_other(const Words& words) {
   const std::string& name = words.front();
-  if (statement_->in_background && script_.kind == Script::Kind::Batch && !std::exchange(told_of_turns_, true))
+  if (statement_->in_background && !std::exchange(told_of_turns_, true))
     hint("twinrack runs a job's commands in turn, even after &, so a real cluster may finish sooner");
   if (const InstalledProgram* const program = setup_->find_program(words)) return run_installed(*program, words);
-  if (is_filter(words, *statement_)) {
-    const Filtered result =
-        run_filter(words, [&](const Words& names) { return names.empty() ? input_ : read_file(names.front()); });
-    print(result.text);
-    return result.status;
-  }
+  if (is_filter(words, *statement_)) return filter(words);
   if (std::ranges::count(kernels(), name_in_home(name), &KernelInfo::name) > 0) return run_kernel(words);
   if (name == "wait") return 0;
   if (name == "exit") {
     exited_ = true;
     result_.exits |= scripts_open_ == 1;
-    return words.size() > 1 ? to_number<int>(words[1]).value_or(2) & 255 : status_;
+    return exit_status(words, status_);
   }
   if (!launch_.is_step && is_one_of(name, "srun mpirun mpiexec")) {
     try {
@@ -209,6 +210,7 @@ int Performer::mpirun(const Words& words) {
 
 /// With a `name`, Slurm accounts for it as a step.
 int Performer::run_tasks(Launch launch, const Words& command, bool labels, const std::string& name) {
+  spend(size_of_variables() / 2 + nodes_.size() * sizeof(Share));
   std::swap(launch, launch_);
   launch_.is_step = true;
   Variables variables = variables_;

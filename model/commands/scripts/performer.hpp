@@ -36,6 +36,7 @@ private:
   Seconds end_of(std::size_t steps) const;
   bool has_happened() const { return result_.steps.size() <= reading_.step_ends.size(); }
   bool on_login_node() const { return allocation_.shares.empty(); }
+  const LoginNode& login() const;
   int cpus_of_task() const;
 
   int srun(const Words& words);

@@ -3,7 +3,6 @@
 #include <array>
 #include <cmath>
 
-#include <boost/scope_exit.hpp>
 #include <fmt/format.h>
 
 #include "model/base/quantity_text.hpp"
@@ -126,13 +125,11 @@ int Performer::take_steps(Work work, const std::string& name) {
     return fail(1, name + ": no CUDA-capable device is detected",
                 "it needs a GPU; ask Slurm for one with --gres=gpu:1");
   }
-  if (statement_ != nullptr && statement_->in_background)
-    hint("twinrack runs a job's commands one after another, so `&` has no effect here");
-
   std::vector<Step> steps =
       on_login_node() ? login_steps_of(work, cluster, *cluster.find_login(host().name)) : steps_of(work, cluster, uses);
   const double fits = on_login_node() ? 1 : part_that_fits(work.peak_memory, uses, launch_.shares, cluster);
   if (fits < 1) cut_short(steps, total_time(steps) * fits);
+  spend(steps.size() * sizeof(Step));
   for (Step& step : steps) {
     result_.busy_cpus.push_back(cpus_at_work(step, cores, cpus));
     result_.steps.push_back(std::move(step));

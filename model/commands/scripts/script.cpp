@@ -8,7 +8,6 @@
 
 #include "model/base/text.hpp"
 #include "model/commands/sbatch_options.hpp"
-#include "model/commands/scripts/syntax.hpp"
 
 namespace twinrack {
 namespace {
@@ -55,6 +54,7 @@ void read_sbatch(const Words& words, const CommandContext& context, const Script
   job.given = parse_arguments(words, sbatch_option_specs(), Operands::EndOptions);
   job.given.options = job.submission.options;
   if (!job.given.operands.empty()) script.arguments.assign(job.given.operands.begin() + 1, job.given.operands.end());
+  script.copies = job.submission.job_count();
   if (script.text.empty()) script.text = job.option("wrap").value_or("");
   script.output = job.option("output").value_or(job.submission.tasks.empty() ? "slurm-%j.out" : "slurm-%A_%a.out");
   script.errors = job.option("error").value_or(script.output);
@@ -64,10 +64,7 @@ void read_srun(const std::string& name, const Words& words, const CommandContext
   job.given = parse_srun(words);
   Words command = job.given.operands;
   if (name == "srun" && command.empty()) throw CommandError("No command given to execute.");
-  const auto is_flag = [](const std::string& word) { return word.starts_with('-'); };
-  const bool is_shell = !command.empty() && is_one_of(base_name(command.front()), "bash sh zsh") &&
-                        std::all_of(command.begin() + 1, command.end(), is_flag);
-  job.script.kind = name == "salloc" || is_shell ? Script::Kind::Allocation : Script::Kind::Attached;
+  job.script.kind = name == "salloc" || starts_a_shell(command) ? Script::Kind::Allocation : Script::Kind::Attached;
 
   Words request{"--wrap=", "--no-requeue",
                 "--job-name=" + (command.empty() ? "interactive" : base_name(command.front()))};
@@ -87,6 +84,11 @@ void read_srun(const std::string& name, const Words& words, const CommandContext
 }
 
 }  // namespace
+
+bool starts_a_shell(const Words& command) {
+  return !command.empty() && is_one_of(base_name(command.front()), "bash sh zsh") &&
+         std::all_of(command.begin() + 1, command.end(), [](const std::string& word) { return word.starts_with('-'); });
+}
 
 Arguments parse_srun(std::span<const std::string> words) {
   static const std::vector<OptionSpec> known = [] {

@@ -24,6 +24,7 @@ struct Script {
   std::shared_ptr<const ShellSetup> setup;
   std::string typed;  ///< The line that submitted it.
   std::string name, text, comment;
+  std::size_t copies = 1;  ///< The tasks of its array.
   Words arguments;
   Environment environment;
   std::string output, errors;  ///< Patterns such as "slurm-%j.out".
@@ -42,6 +43,9 @@ struct TypedJob {
 /// `submission.job.refusal`.
 TypedJob typed_job(const Words& words, const CommandContext& context, const std::shared_ptr<const ShellSetup>& setup,
                    Environment environment, const ScriptReader& read_script);
+
+/// Whether it is a shell with nothing to run, which then takes what is typed.
+bool starts_a_shell(const Words& command);
 
 /// The options of srun and salloc: sbatch's, and their own.
 Arguments parse_srun(std::span<const std::string> words);

@@ -12,13 +12,10 @@ namespace {
 
 constexpr int deepest_nesting = 32;
 
-struct StillOpen : std::exception {};
-
-bool opens_at(std::string_view text, std::size_t at, bool in_double_quotes) {
-  const std::string_view rest = text.substr(at);
-  return rest.starts_with("$(") || rest.starts_with("${") || rest.starts_with('`') ||
-         (!in_double_quotes && (rest.starts_with('"') || rest.starts_with('\'')));
-}
+struct StillOpen : std::exception {
+  explicit StillOpen(std::string_view closer = "") : awaited(closer) {}
+  std::string awaited;
+};
 
 std::size_t closing_within(std::string_view text, std::size_t open, int depth) {
   if (depth > deepest_nesting) throw CommandError("quotes and brackets are nested too deeply");
@@ -47,7 +44,8 @@ public:
     std::vector<Statement> statements;
     for (auto joint = Statement::Joint::Always;;) {
       skip_blank_lines();
-      if (at_ == text_.size() && (!ends.empty() || joint != Statement::Joint::Always)) throw StillOpen();
+      if (at_ == text_.size() && (!ends.empty() || joint != Statement::Joint::Always))
+        throw StillOpen(ends.substr(ends.rfind(' ') + 1));
       if (at_ == text_.size()) break;
       Statement statement{.joint = joint, .line = line()};
       if (!read_statement(statement, ends)) break;
@@ -96,7 +94,7 @@ private:
       if (text_.substr(at_) == "\\\n") throw StillOpen();
       if (text_[at_] == '\\' && at_ + 1 < text_.size()) {
         ++at_;
-      } else if (opens_at(text_, at_, false)) {
+      } else if (opens_at(text_, at_)) {
         at_ = closing_of(text_, at_);
         if (at_ == std::string_view::npos) throw StillOpen();
       }
@@ -191,7 +189,7 @@ private:
     document.expands = last == document.word;
     document.word.clear();
     for (std::size_t end = std::max(text_.find('\n', at_), past_documents_ - 1);;) {
-      if (end >= text_.size() - 1) throw StillOpen();
+      if (end >= text_.size() - 1) throw StillOpen(last);
       const std::size_t begin = end + 1;
       end = std::min(text_.find('\n', begin), text_.size());
       past_documents_ = std::min(end + 1, text_.size());
@@ -209,20 +207,21 @@ private:
 
 }  // namespace
 
-std::optional<std::vector<Statement>> parse_statements(std::string_view text) {
+std::optional<std::vector<Statement>> parse_statements(std::string_view text, std::string* awaited) {
   try {
     return StatementParser(text).list();
-  } catch (const StillOpen&) {
+  } catch (const StillOpen& open) {
+    if (awaited != nullptr) *awaited = open.awaited;
     return std::nullopt;
   }
 }
 
-std::size_t closing_of(std::string_view text, std::size_t open) { return closing_within(text, open, 0); }
-
-std::string quoted_line(std::span<const std::string> words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
-  return line;
+bool opens_at(std::string_view text, std::size_t at, bool in_double_quotes) {
+  const std::string_view rest = text.substr(at);
+  return rest.starts_with("$(") || rest.starts_with("${") || rest.starts_with('`') ||
+         (!in_double_quotes && (rest.starts_with('"') || rest.starts_with('\'')));
 }
+
+std::size_t closing_of(std::string_view text, std::size_t open) { return closing_within(text, open, 0); }
 
 }  // namespace twinrack

@@ -33,13 +33,13 @@ struct Statement {
   std::vector<Statement> condition, body, otherwise;
 };
 
-/// Nothing if a quote, a loop or a here-document is still open. Throws CommandError.
-std::optional<std::vector<Statement>> parse_statements(std::string_view text);
+/// Nothing if a quote, a loop or a here-document is still open. `awaited` is then text without which no further line
+/// can close it. Throws CommandError.
+std::optional<std::vector<Statement>> parse_statements(std::string_view text, std::string* awaited = nullptr);
 
+/// Whether a quote, "$(", "${" or a backquote opens at `at`.
+bool opens_at(std::string_view text, std::size_t at, bool in_double_quotes = false);
 /// Where the quote, "$(", "${" or backquote that opens at `open` closes; npos if it does not.
 std::size_t closing_of(std::string_view text, std::size_t open);
-
-/// A line that a shell, or split_words, reads as these words.
-std::string quoted_line(std::span<const std::string> words);
 
 }  // namespace twinrack

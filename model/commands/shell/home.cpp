@@ -1,13 +1,22 @@
 #include "model/commands/shell/home.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
 namespace twinrack {
 
+namespace {
+
+constexpr std::size_t home_size = 32'000'000;
+/// So that there can be no more than some tens of thousands.
+constexpr std::size_t size_of_a_change = 1'000;
+
+}  // namespace
+
 Home::Files Home::files(const ShellSetup& setup, const ClusterState& state, const std::string& only) const {
-  const auto is_wanted = [&](const std::string& name) { return !name.empty() && (only.empty() || name == only); };
+  const auto is_wanted = [&](const std::string& name) { return only.empty() || name == only; };
   Files all;
   for (const auto& [name, text] : setup.files) {
     if (is_wanted(name)) all[name] = {text};
@@ -15,72 +24,79 @@ Home::Files Home::files(const ShellSetup& setup, const ClusterState& state, cons
   for (const InstalledProgram& program : setup.programs) {
     if (program.name.size() == 1 && is_wanted(program.name.front())) all[program.name.front()] = {.is_program = true};
   }
-
-  struct Event {
-    Seconds at;
-    const std::string* file;
-    std::string_view text;
-    bool replaces = false, removes = false;
-  };
-  std::vector<Event> events;
-  const auto add = [&](const Event& event) {
-    if (is_wanted(*event.file)) events.push_back(event);
-  };
-  const Symbol user(setup.user);
-  for (const JobRecord& job : state.jobs) {
-    if (job.typed.empty() || job.user != user || !job.started()) continue;
-    for (const Symbol file : {job.output_file, job.error_file}) add({job.start, &file.str(), "", true});
-    for (const Printed& line : job.printed)
-      add({line.at, line.file.empty() ? &(line.is_error ? job.error_file : job.output_file).str() : &line.file,
-           line.text, line.replaces});
+  if (std::exchange(indexed_version_, state.version()) != state.version()) index_outputs(setup, state);
+  if (only.empty()) {
+    for (const auto& [name, outputs] : outputs_) add_file(name, state.now, all);
+    for (const auto& [name, changes] : changes_) {
+      if (!outputs_.contains(name)) add_file(name, state.now, all);
+    }
+  } else {
+    add_file(only, state.now, all);
   }
-  // After a rewind, what the person wrote is still there.
-  for (const auto& [line, removes] : changes_)
-    add({std::min(line.at, state.now), &line.file, line.text, line.replaces, removes});
-  std::ranges::stable_sort(events, {}, [](const Event& event) { return event.at.value; });
-  for (const Event& event : events) {
-    HomeFile& file = all[*event.file];
-    if (event.replaces) file = {};
-    file.text += event.text;
-    file.changed = event.at;
-    if (event.removes) all.erase(*event.file);
-  }
+  all.erase("");
   all.erase("/dev/null");
   return all;
 }
 
-bool Home::was_written(const std::string& name) const {
-  return std::ranges::any_of(changes_, [&](const Change& change) { return change.printed.file == name; });
+void Home::index_outputs(const ShellSetup& setup, const ClusterState& state) const {
+  outputs_.clear();
+  const Symbol user(setup.user);
+  for (const JobRecord& job : state.jobs) {
+    if (job.typed.empty() || job.user != user || !job.started()) continue;
+    for (const Symbol file : {job.output_file, job.error_file}) outputs_[file.str()].push_back({job.start, "", true});
+    for (const Printed& line : job.printed) {
+      const std::string& file =
+          line.file.empty() ? (line.is_error ? job.error_file : job.output_file).str() : line.file;
+      outputs_[file].push_back({line.at, line.text, line.replaces});
+    }
+  }
 }
 
-void Home::forget(const std::string& name) {
-  std::erase_if(changes_, [&](const Change& change) {
-    if (change.printed.file == name) bytes_ -= change.printed.text.size();
-    return change.printed.file == name;
-  });
+void Home::add_file(const std::string& name, Seconds now, Files& files) const {
+  std::vector<Output> events;
+  if (const auto outputs = outputs_.find(name); outputs != outputs_.end()) events = outputs->second;
+  if (const auto changes = changes_.find(name); changes != changes_.end()) {
+    // After a rewind, what the person wrote is still there.
+    for (const auto& [at, text, replaces, removes] : changes->second)
+      events.push_back({std::min(at, now), text, replaces, removes});
+  }
+  std::ranges::stable_sort(events, {}, [](const Output& event) { return event.at.value; });
+  for (const Output& event : events) {
+    HomeFile& file = files[name];
+    if (event.replaces) file = {};
+    file.text += event.text;
+    file.changed = event.at;
+    if (event.removes) files.erase(name);
+  }
+}
+
+bool Home::was_written(const std::string& name) const { return changes_.contains(name) && !changes_.at(name).empty(); }
+
+void Home::forget(std::vector<Change>& changes, Seconds after) {
+  for (; !changes.empty() && changes.back().at > after; changes.pop_back())
+    bytes_ -= changes.back().removes ? 0 : changes.back().text.size() + size_of_a_change;
 }
 
 void Home::write(Printed change) {
-  constexpr std::size_t most_bytes = 16 << 20;
-  constexpr std::size_t most_changes = 20'000;
+  constexpr std::size_t longest_name = 255;
   const std::string& name = change.file;
   if (name.empty() || name.starts_with('/') || name.starts_with("..") || name.find('\n') != std::string::npos)
     throw CommandError(fmt::format("{}: Permission denied: the twin has only your home", name));
-  if (change.replaces) forget(name);
-  if (bytes_ + change.text.size() > most_bytes || changes_.size() >= most_changes)
+  if (name.size() > longest_name) throw CommandError(fmt::format("{}: File name too long", name));
+  if (change.replaces && was_written(name)) forget(changes_[name], never * -1);
+  if (bytes_ + change.text.size() + size_of_a_change > home_size)
     throw CommandError(fmt::format("{}: No space left on device", name));
-  bytes_ += change.text.size();
-  changes_.push_back({std::move(change)});
+  bytes_ += change.text.size() + size_of_a_change;
+  changes_[name].push_back({change.at, std::move(change.text), change.replaces});
 }
 
 void Home::remove(const std::string& name, Seconds now) {
-  forget(name);
-  changes_.push_back({{.at = now, .file = name}, true});
+  forget(changes_[name], never * -1);
+  changes_[name].push_back({.at = now, .removes = true});
 }
 
 void Home::forget_after(Seconds moment) {
-  for (; !changes_.empty() && changes_.back().printed.at > moment; changes_.pop_back())
-    bytes_ -= changes_.back().printed.text.size();
+  for (auto& [name, changes] : changes_) forget(changes, moment);
 }
 
 }  // namespace twinrack

@@ -26,13 +26,25 @@ public:
 
 private:
   struct Change {
-    Printed printed;
-    bool removes = false;
+    Seconds at;
+    std::string text;
+    bool replaces = false, removes = false;
   };
-  void forget(const std::string& name);
+  /// The same by a job. It points into the state.
+  struct Output {
+    Seconds at;
+    std::string_view text;
+    bool replaces = false, removes = false;
+  };
 
-  std::vector<Change> changes_;
-  std::size_t bytes_ = 0;
+  void index_outputs(const ShellSetup& setup, const ClusterState& state) const;
+  void add_file(const std::string& name, Seconds now, Files& files) const;
+  void forget(std::vector<Change>& changes, Seconds after);
+
+  std::map<std::string, std::vector<Change>> changes_;
+  std::size_t bytes_ = 0;  ///< With what a change itself takes.
+  mutable std::map<std::string, std::vector<Output>> outputs_;
+  mutable std::uint64_t indexed_version_ = 0;
 };
 
 }  // namespace twinrack

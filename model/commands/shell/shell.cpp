@@ -39,7 +39,7 @@ void Shell::reread() { terminal_->reread(); }
 void Shell::log_in_again() { terminal_->log_in(); }
 void Shell::reset() { terminal_->reset(); }
 Reply Shell::interrupt(Seconds moment) { return terminal_->interrupt(moment); }
-void Shell::abandon() { terminal_->twin_.abandon(); }
+void Shell::break_off() { terminal_->twin_.gives_up = true; }
 
 const SceneOptions& Shell::scene() const { return terminal_->scene_; }
 const Cluster& Shell::cluster() const { return terminal_->cluster_; }
@@ -49,7 +49,7 @@ const std::string& Shell::user() const { return terminal_->setup_->user; }
 const std::string& Shell::host() const { return terminal_->place().host; }
 std::vector<std::string> Shell::loaded_modules() const { return terminal_->loaded_modules(); }
 
-std::map<std::string, HomeFile> Shell::files() const { return terminal_->home_.files(*terminal_->setup_, state()); }
+std::map<std::string, HomeFile> Shell::files() const { return terminal_->files(); }
 void Shell::write_file(const std::string& name, std::string text) { terminal_->write_file(name, std::move(text)); }
 
 }  // namespace twinrack

@@ -16,17 +16,10 @@ namespace twinrack {
 
 class Terminal;
 
-/// One command that a line came to, after expansion.
-struct RanCommand {
-  Words words;
-  std::string host;
-  int status = 0;
-};
-
 struct Reply {
   std::vector<Printed> printed;  ///< In order of time.
   int status = 0;
-  std::vector<RanCommand> commands;
+
   std::vector<std::string> settings;  ///< What the line added to the scene's settings.
   std::optional<std::string> edit;    ///< A file that the person wants to edit.
   bool clears = false;                ///< The screen.
@@ -54,6 +47,9 @@ public:
     bool prefers_real_scripts = false;
   };
 
+  /// Of a command with all its lines.
+  static constexpr std::size_t longest_input = 1 << 20;
+
   /// Throws InputError for a bad scene.
   explicit Shell(Options options);
   ~Shell();
@@ -80,8 +76,9 @@ public:
   void reset();
   /// Ctrl-C at a moment while the last line was still running. The rest of that line's reply does not happen.
   Reply interrupt(Seconds moment);
-  /// Makes the call that is under way throw. The only call that another thread may make.
-  void abandon();
+  /// Ctrl-C while the simulation is still at work on a line, which then ends where it is. The only call that another
+  /// thread, or a signal handler, may make.
+  void break_off();
 
   /// With all that was typed. `twinrack run` gives the same run from it.
   const SceneOptions& scene() const;

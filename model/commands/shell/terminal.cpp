@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
+#include <ctime>
 
 #include <fmt/format.h>
 
 #include "model/base/text.hpp"
-#include "model/commands/sbatch_options.hpp"
+#include "model/commands/queries/queries.hpp"
 #include "model/commands/scripts/filters.hpp"
 #include "model/commands/shell/refusals.hpp"
 #include "model/commands/twin/twin_server.hpp"
@@ -19,7 +19,16 @@
 namespace twinrack {
 namespace {
 
-constexpr std::size_t longest_input = 1 << 20;
+constexpr int interrupted_status = 130;
+
+/// A cluster's tables grow with it, and so does what a line may do.
+constexpr std::size_t effort_for_each_job_or_node = 3'000;
+
+Seconds thread_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return {static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9};
+}
 
 Shell::Options with_defaults(Shell::Options options) {
   if (options.scene.scene.empty() && options.scene.workload.empty()) options.scene.scene = idle_scene;
@@ -29,11 +38,6 @@ Shell::Options with_defaults(Shell::Options options) {
 }
 
 }  // namespace
-
-struct Terminal::Command {
-  std::string_view names;
-  int (Terminal::*run)(const Words&);
-};
 
 std::span<const Terminal::Command> Terminal::commands() {
   static constexpr auto all =
@@ -51,7 +55,7 @@ std::span<const Terminal::Command> Terminal::commands() {
                               {"ls ll", &Terminal::list},
                               {"cat less more", &Terminal::show},
                               {filter_names, &Terminal::filter},
-                              {"sed", &Terminal::sed},
+
                               {"cp mv", &Terminal::copy},
                               {"rm", &Terminal::remove},
                               {"touch mkdir chmod", &Terminal::touch},
@@ -77,9 +81,12 @@ void Terminal::take_site(const Scene& scene) {
 }
 
 void Terminal::reset() {
+  // The files may have changed.
+  if (setup_) twin_.replace_worker();
   const Scene scene = load_scene_for_terminal(read_scene_source(scene_ = options_.scene));
   take_site(scene);
-  twin_.play({scene_, earliest_});
+  twin_.gives_up = false;
+  twin_.play({.scene = scene_, .until = earliest_, .wants_details = true});
   home_ = {};
   // A saved session has its scripts in its jobs.
   for (const Job& job : scene.workload.jobs) {
@@ -103,45 +110,71 @@ void Terminal::log_in() {
 void Terminal::reread() {
   take_site(load_scene_for_terminal(read_scene_source(scene_)));
   twin_.replace_worker();
-  twin_.play({scene_, std::max(earliest_, now())});
+  twin_.gives_up = false;
+  twin_.play({.scene = scene_, .until = std::max(earliest_, now()), .wants_details = true});
 }
 
 void Terminal::change_scene(SceneOptions scene, Seconds moment) {
   scene = with_defaults({std::move(scene)}).scene;
   if (!only_adds(scene_, scene) && !only_adds(scene, scene_))
     take_site(load_scene_for_terminal(read_scene_source(scene)));
-  twin_.play({scene, std::max(earliest_, Seconds{std::floor(moment.value)})});
+  moment = std::max(earliest_, Seconds{std::floor(moment.value)});
+  twin_.gives_up = false;
+  twin_.play({.scene = scene, .until = moment, .wants_details = true});
   scene_ = std::move(scene);
   setting_times_.clear();
   absences_.clear();
+}
+
+std::optional<std::vector<Statement>> Terminal::complete_statements(std::string line) {
+  constexpr std::size_t quickly_parsed = 4'096;
+  std::erase(line, '\0');
+  std::string text = std::move(std::exchange(unfinished_, {}).append(line += '\n'));
+  if (text.size() > Shell::longest_input) throw CommandError("twinrack's shell reads at most 1 MB at a time");
+  std::optional<std::vector<Statement>> statements;
+  // To parse a long command anew after each of its lines would take quadratic time.
+  if (text.size() == line.size() || text.size() < quickly_parsed || line.find(awaited_) != std::string::npos) {
+    spend(text.size());
+    statements = parse_statements(text, &awaited_);
+  }
+  if (!statements) unfinished_ = std::move(text);
+  return statements;
 }
 
 Reply Terminal::enter(std::string_view line) {
   reply_ = {};
   setting_times_.clear();
   absences_.clear();
-  effort_ = 0;
-  const std::string text = std::exchange(unfinished_, {}).append(line) + '\n';
-  try {
+  twin_.gives_up = false;
+  twin_.take_effort();
+  statements_ = jobs_submitted_ = 0;
+  // What variables hold counts, so that they cannot grow from line to line.
+  if (unfinished_.empty()) effort_ = std::min(size_of_variables(), usual_effort - usual_effort / 100);
+  const auto or_refuse = [&](const auto& act) {
+    try {
+      act();
+    } catch (const CommandError& error) {
+      const std::string_view cause = error.what();
+      status_ = 2 * refuse(fmt::format("bash: {}", cause.starts_with("line 1: ") ? cause.substr(8) : cause));
+    } catch (const Overrun& error) {
+      status_ = refuse(error.what());
+    } catch (const Twin::Unanswered& error) {
+      complain(fmt::format("twinrack: {}; the clock stays at {}", error.what(), calendar_.format(now())));
+      status_ = twin_.gives_up ? interrupted_status : 1;
+    }
+  };
+  or_refuse([&] {
     relay_background();
     leave_ended_jobs();
-    if (text.size() > longest_input) throw CommandError("twinrack's shell reads at most 1 MB at a time");
-    const auto statements = parse_statements(text);
-    if (!statements) {
-      unfinished_ = text;
-      return std::move(reply_);
-    }
+    const auto statements = complete_statements(std::string(line.substr(0, Shell::longest_input)));
+    if (!statements) return;
     exited_ = is_over_;
     run(*statements);
     relay_background();
-  } catch (const CommandError& error) {
-    const std::string_view cause = error.what();
-    status_ = 2;
-    refuse(fmt::format("bash: {}", cause.starts_with("line 1: ") ? cause.substr(8) : cause));
-  } catch (const Overrun& error) {
-    status_ = refuse(error.what());
-  }
-  for (const std::string& advice : status_ == 0 ? Words() : hints_for_pasted(text, "")) complain(advice);
+  });
+  if (!unfinished_.empty()) return std::move(reply_);
+  if (!twin_.gives_up) or_refuse([&] { look_closely(); });
+  for (const std::string& advice : status_ == 0 ? Words() : hints_for_pasted(line, "")) complain(advice);
   reply_.status = status_;
   return std::move(reply_);
 }
@@ -153,6 +186,8 @@ Reply Terminal::interrupt(Seconds moment) {
   for (; !setting_times_.empty() && setting_times_.back() > moment; setting_times_.pop_back())
     scene_.settings.pop_back();
   if (moment < now()) home_.forget_after(moment);
+  effort_ = 0;
+  twin_.gives_up = false;
   twin_.play({scene_, moment});
   for (const Absence& absence : std::exchange(absences_, {})) {
     const JobRecord* const job = state().find(absence.job);
@@ -162,8 +197,9 @@ Reply Terminal::interrupt(Seconds moment) {
     break;
   }
   leave_ended_jobs();
+  look_closely();
   reply_.printed.clear();
-  reply_.status = status_ = 130;
+  reply_.status = status_ = interrupted_status;
   return std::move(reply_);
 }
 
@@ -181,7 +217,7 @@ int Terminal::run_other(const Words& words) {
       (!is_filter(words, *statement_) && std::ranges::count(kernels(), name_in_home(name), &KernelInfo::name) > 0);
   if (words.size() == 2 && is_one_of(name, "sbatch srun salloc squeue sinfo sprio sshare sacct scancel scontrol") &&
       (words[1] == "--version" || words[1] == "-V")) {
-    print("slurm 22.05.8, as simulated by twinrack\n");
+    print(fmt::format("slurm {}, as simulated by twinrack\n", slurm_version));
     return 0;
   }
   if (is_program || command != commands().end()) {
@@ -194,17 +230,7 @@ int Terminal::run_other(const Words& words) {
     }
   }
   if (name.find('/') != std::string::npos) return run_text(read_file(name), std::span(words).subspan(1));
-  const std::vector<std::string> known = completions(name.substr(0, 1));
-  // Short names are all near each other.
-  const std::string nearest = name.size() < 4 || known.empty()
-                                  ? ""
-                                  : suggestion(name, std::vector<std::string_view>(known.begin(), known.end()));
-  refuse(fmt::format("bash: {}: command not found", name),
-         !matching_files(name).empty()         ? fmt::format("a script goes to Slurm with `sbatch {}`", name)
-         : name == "$"                         ? "the $ in a guide stands for the prompt; type what follows it"
-         : nearest.starts_with("did you mean") ? nearest
-                                               : "twinrack's terminal executes nothing; `help` lists what it knows");
-  return 127;
+  return not_found(name);
 }
 
 void Terminal::deliver(Printed printed) {
@@ -212,7 +238,22 @@ void Terminal::deliver(Printed printed) {
   home_.write(std::move(printed));
 }
 
-void Terminal::ran(const Words& words, int status) { reply_.commands.push_back({words, place().host, status}); }
+void Terminal::check_pace() {
+  if (twin_.gives_up) throw Twin::Unanswered("interrupted");
+  most_effort_ = usual_effort + effort_for_each_job_or_node * (state().jobs.size() + cluster_.nodes.size());
+  spend(twin_.take_effort());
+  // Effort misses what a command does without printing. Unlike a job's, a line's end may depend on the machine.
+  constexpr std::size_t never_stopped = 8;
+  constexpr Seconds usual_time{0.7};
+  if (++statements_ == 1) busy_since_ = thread_time();
+  if (statements_ > never_stopped &&
+      thread_time() - busy_since_ > usual_time * (static_cast<double>(most_effort_) / usual_effort))
+    throw Overrun("twinrack stops here: this line takes too long");
+}
+
+void Terminal::look_closely() {
+  if (!twin_.has_details()) twin_.play({.scene = scene_, .until = now(), .wants_details = true});
+}
 
 Seconds Terminal::next_second() const { return {std::floor(now().value) + 1}; }
 
@@ -223,21 +264,24 @@ bool Terminal::play(Seconds until, std::vector<std::int64_t> awaited) {
   return is_done;
 }
 
-void Terminal::record(const std::string& setting) {
+void Terminal::record(const std::string& setting, bool will_go_back) {
   // Each is an argument of the window's worker, which Linux limits to 128 kB.
   constexpr std::size_t longest_setting = 100'000;
   if (setting.size() > longest_setting) throw CommandError("twinrack takes a script and its variables of up to 100 kB");
   const Seconds at = next_second();
-  lag_ += at - now();
-  scene_.settings.push_back(setting);
+  const Seconds lag = at - now();
+  TwinRequest request{.scene = scene_, .until = at, .wants_details = will_go_back, .will_go_back = will_go_back};
+  request.scene.settings.push_back(setting);
   try {
-    twin_.play({scene_, at});
+    twin_.play(std::move(request));
   } catch (const InputError& error) {
-    scene_.settings.pop_back();
     const std::string_view cause = error.what();
     throw CommandError(
         std::string(cause.substr(cause.starts_with("--set " + setting + ": ") ? setting.size() + 8 : 0)));
   }
+  lag_ += lag;
+  busy_since_ = thread_time();
+  scene_.settings.push_back(setting);
   reply_.settings.push_back(setting);
   setting_times_.push_back(at);
 }
@@ -246,77 +290,6 @@ int Terminal::refuse(std::string_view message, std::string_view advice) {
   complain(message);
   if (!advice.empty()) hint(advice);
   return 1;
-}
-
-std::vector<std::string> Terminal::completions(std::string_view line) const {
-  const std::string_view start = last_word(line);
-  line.remove_suffix(start.size());
-  const std::vector<std::string_view> before = split(line.substr(line.find_last_of(";|&") + 1), " ");
-  std::set<std::string> found;
-  const auto offer = [&](std::string_view word) {
-    if (word.starts_with(start)) found.emplace(word);
-  };
-  const auto after = [&](std::string_view words) { return !before.empty() && is_one_of(before.back(), words); };
-  if (start.starts_with('-')) {
-    const bool submits = !before.empty() && is_one_of(before.front(), "sbatch srun salloc");
-    for (const OptionSpec& spec : submits ? sbatch_option_specs() : std::span<const OptionSpec>())
-      offer(fmt::format("--{}", spec.name));
-  } else if ((before.empty() || after("time sudo")) && !start.starts_with("./")) {
-    for (const Command& command : commands()) std::ranges::for_each(split(command.names, " "), offer);
-    std::ranges::for_each(builtin_names(), offer);
-    for (const InstalledProgram& program : setup_->programs) offer(program.name.front());
-  } else if (after("module scontrol")) {
-    std::ranges::for_each(
-        split(after("module") ? "avail list load purge spider swap unload" : "hold release requeue show update", " "),
-        offer);
-  } else if (!before.empty() && is_one_of(before.front(), "module ml")) {
-    for (const Module& module : setup_->modules) offer(module.name);
-  } else if (after("show")) {
-    std::ranges::for_each(split("config job node partition reservation", " "), offer);
-  } else if (after("-p --partition")) {
-    for (const Partition& partition : cluster_.partitions) offer(partition.name.str());
-  } else if (after("ssh")) {
-    for (int login = 0; login <= std::ssize(cluster_.other_logins); ++login) offer(cluster_.login_at(login).name);
-    for (const Node& node : cluster_.nodes) offer(node.name);
-  } else if (after("scancel seff job -j hold release")) {
-    for (const JobRecord& job : state().jobs) {
-      if (job.user.str() == setup_->user && !job.on_login_node()) offer(std::to_string(job.id.number));
-    }
-  } else {
-    for (const auto& [name, file] : home_.files(*setup_, state())) offer(start.starts_with("./") ? "./" + name : name);
-  }
-  return {found.begin(), found.end()};
-}
-
-int Terminal::help(const Words& /*words*/) {
-  print(R"(This terminal is simulated: nothing that you type is executed.
-Start jobs      sbatch SCRIPT, sbatch --wrap COMMAND, srun COMMAND, srun --pty bash, salloc
-Watch them      squeue, squeue --start, sinfo, sprio, sshare, scontrol show job ID
-Afterwards      cat slurm-ID.out, sacct, seff ID
-Change them     scancel ID, scontrol hold|release|update; as the admin, sudo scontrol ...
-Let time pass   sleep 10m, or wait: until all your jobs are over
-Software        module avail, module load NAME, ml
-Files           ls, cat, nano FILE, cat > FILE <<EOF, cp, mv, rm, grep, sed -i, dos2unix, quota
-Hosts           ssh NODE, hostname, top, exit
-)");
-  return 0;
-}
-
-int Terminal::watch(const Words& words) {
-  std::string line;
-  for (auto word = words.begin() + 1; word != words.end(); ++word) {
-    if (!line.empty() || (!word->starts_with('-') && !to_number<double>(*word))) line += *word + ' ';
-  }
-  if (line.empty()) return refuse("watch: name a command");
-  const int status = run_text(line);
-  hint("the clock stands still, so `watch` looks once; `sleep 60` or `wait` lets time pass");
-  return status;
-}
-
-int Terminal::clear(const Words& /*words*/) {
-  reply_.printed.clear();
-  reply_.clears = true;
-  return 0;
 }
 
 }  // namespace twinrack

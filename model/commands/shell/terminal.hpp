@@ -43,7 +43,10 @@ private:
     JobId job;
     bool cancels = false;  ///< Whether Ctrl-C ends the job, or only what it is doing.
   };
-  struct Command;
+  struct Command {
+    std::string_view names;
+    int (Terminal::*run)(const Words&);
+  };
   static std::span<const Command> commands();
 
   // terminal.cpp: lines, and time.
@@ -54,7 +57,8 @@ private:
   void reset();
   void log_in();
   void reread();
-  std::vector<std::string> completions(std::string_view line) const;
+  /// Nothing while the line leaves a command open.
+  std::optional<std::vector<Statement>> complete_statements(std::string line);
   int run_other(const Words& words) override;
   void deliver(Printed printed) override;
   Seconds clock() const override { return stamp_.value_or(now()); }
@@ -62,16 +66,22 @@ private:
   void sleep(Seconds duration) override { play(now() + duration); }
   Host host() const override;
   std::string speaker() const override { return "bash: "; }
-  void ran(const Words& words, int status) override;
+  void check_pace() override;
   const ClusterState& state() const { return twin_.state(); }
   Seconds now() const { return state().now; }
   /// When what is typed now takes effect. A second of its own keeps it from changing what has been shown.
   Seconds next_second() const;
   CommandContext context() const { return {cluster_, calendar_, next_second(), Symbol(setup_->user)}; }
+  /// Brings the jobs that are not over up to date, which a line needs only where it looks at them.
+  void look_closely();
   bool play(Seconds until, std::vector<std::int64_t> awaited = {});
   /// Adds a job or an event of the next second to the scene, and plays that second.
-  void record(const std::string& setting);
+  void record(const std::string& setting, bool will_go_back = false);
   int refuse(std::string_view message, std::string_view advice = "");
+
+  // terminal_help.cpp
+  std::vector<std::string> completions(std::string_view line) const;
+  int not_found(const std::string& name);
   int help(const Words& words), clear(const Words& words), watch(const Words& words);
 
   // terminal_jobs.cpp
@@ -80,7 +90,7 @@ private:
   bool prints_usage(const Words& words);
   TypedJob prepare(const Words& words);
   std::optional<BatchScript> find_script(const std::string& name);
-  const JobRecord* submit(const TypedJob& job);
+  const JobRecord* submit(const TypedJob& job, bool will_go_back = false);
   int test_only(const Words& words);
   int type_into(JobId id, const Words& words);
   int follow(JobId id, bool cancels, std::size_t shown = 0);
@@ -103,12 +113,12 @@ private:
   bool takes_from_disk(const std::string& name) const;
   static std::string read_from_disk(const std::string& name);
   std::string read_file(const std::string& name) const override;
-  Words matching_files(const std::string& pattern) const override;
-  /// The files, or with none, the input.
-  std::string read_all(const Words& names) const;
+  Words matching_files(const std::string& pattern) override;
+  /// With a name, only that file.
+  Home::Files files(const std::string& only = "") const { return home_.files(*setup_, state(), only); }
+  bool has_file(const std::string& name) const { return files(name_in_home(name)).contains(name_in_home(name)); }
   void write_file(const std::string& name, std::string text);
-  int list(const Words& words), show(const Words& words), filter(const Words& words);
-  int sed(const Words& words), copy(const Words& words), remove(const Words& words);
+  int list(const Words& words), show(const Words& words), copy(const Words& words), remove(const Words& words);
   int touch(const Words& words), edit(const Words& words), dos2unix(const Words& words), quota(const Words& words);
 
   const Shell::Options options_;
@@ -119,7 +129,8 @@ private:
   Home home_;
   std::vector<Place> places_;
   std::vector<Follower> background_;
-  std::string unfinished_;  ///< Lines that do not yet make a whole command.
+  std::string unfinished_;  ///< Lines that do not yet make a whole command,
+  std::string awaited_;     ///< and what the line that ends it must hold.
   bool is_over_ = false, is_root_ = false;
   Seconds lag_;                   ///< The seconds that commands took to take effect.
   std::optional<Seconds> stamp_;  ///< Of the output that is being relayed.
@@ -128,6 +139,8 @@ private:
   Reply reply_;
   std::vector<Seconds> setting_times_;
   std::vector<Absence> absences_;
+  std::size_t statements_ = 0, jobs_submitted_ = 0;
+  Seconds busy_since_;  ///< In this thread's processor time.
 };
 
 }  // namespace twinrack

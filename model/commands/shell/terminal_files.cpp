@@ -1,6 +1,5 @@
 // Enough of the file commands for a lesson. They work on the simulated home, and on pipes.
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -18,8 +17,7 @@ bool Terminal::takes_from_disk(const std::string& name) const {
   std::error_code unreadable;
   if (!options_.reads_real_scripts || !std::filesystem::is_regular_file(name, unreadable)) return false;
   const std::string own = name_in_home(name);
-  const Home::Files files = home_.files(*setup_, state(), own);
-  if (name.starts_with('/') || !files.contains(own)) return true;
+  if (name.starts_with('/') || !has_file(name)) return true;
   return options_.prefers_real_scripts && setup_->files.contains(own) && !home_.was_written(own);
 }
 
@@ -32,31 +30,27 @@ std::string Terminal::read_from_disk(const std::string& name) {
 }
 
 std::string Terminal::read_file(const std::string& name) const {
-  const std::string own = name_in_home(name);
-  const Home::Files files = own.empty() ? Home::Files() : home_.files(*setup_, state(), own);
   if (takes_from_disk(name)) {
     // A script, and no other file of this machine.
     std::string text = read_from_disk(name);
     if (text.starts_with("#!") || text.starts_with("\ufeff#!")) return text;
   }
-  if (files.empty()) throw CommandError(fmt::format("{}: No such file or directory", name));
-  if (files.begin()->second.is_program)
-    throw CommandError(fmt::format("{}: this is a compiled program, and not text", name));
-  return files.begin()->second.text;
+  const std::string own = name_in_home(name);
+  Home::Files found = files(own);
+  if (!found.contains(own)) throw CommandError(fmt::format("{}: No such file or directory", name));
+  if (found[own].is_program) throw CommandError(fmt::format("{}: this is a compiled program, and not text", name));
+  return std::move(found[own].text);
 }
 
-Words Terminal::matching_files(const std::string& pattern) const {
+Words Terminal::matching_files(const std::string& pattern) {
+  check_pace();
+  const std::string own = name_in_home(pattern);
   Words names;
-  for (const auto& [name, file] : home_.files(*setup_, state())) {
-    if (fnmatch(name_in_home(pattern).c_str(), name.c_str(), FNM_PATHNAME) == 0) names.push_back(name);
+  for (const auto& [name, file] : files()) {
+    spend(own.size() / 8);
+    if (fnmatch(own.c_str(), name.c_str(), FNM_PATHNAME) == 0) names.push_back(name);
   }
   return names;
-}
-
-std::string Terminal::read_all(const Words& names) const {
-  std::string text = names.empty() ? input_ : "";
-  for (const std::string& name : names) text += read_file(name);
-  return text;
 }
 
 void Terminal::write_file(const std::string& name, std::string text) {
@@ -65,15 +59,17 @@ void Terminal::write_file(const std::string& name, std::string text) {
 
 int Terminal::list(const Words& words) {
   const Arguments given = file_arguments(words, "1aFhlrt");
-  const Home::Files files = home_.files(*setup_, state());
+  const Home::Files all = files();
   const bool is_long = given.last("l") || words.front() == "ll";
   int status = 0;
   Words names;
   for (const std::string& operand : given.operands.empty() ? Words{"."} : given.operands) {
     const std::string wanted = name_in_home(operand);
     const std::size_t before = names.size();
-    for (const auto& [name, file] : files) {
-      if (wanted.empty() || name == wanted || name.starts_with(wanted + '/')) names.push_back(name);
+    for (auto file = all.lower_bound(wanted); file != all.end() && file->first.starts_with(wanted); ++file) {
+      const std::string& name = file->first;
+      spend(name.size());
+      if (wanted.empty() || name == wanted || name[wanted.size()] == '/') names.push_back(name);
     }
     if (names.size() == before && !wanted.empty())
       status = 2 * refuse(fmt::format("ls: cannot access '{}': No such file or directory", operand));
@@ -81,7 +77,7 @@ int Terminal::list(const Words& words) {
   const bool is_one_a_line = is_long || given.last("1") || out_.pipe || !out_.file.empty();
   std::string text;
   for (const std::string& name : names) {
-    const HomeFile& file = files.at(name);
+    const HomeFile& file = all.at(name);
     if (is_long) {
       text += fmt::format("{0} 1 {1} {1} {2:>6} {3} ", file.is_program ? "-rwxr-xr-x" : "-rw-r--r--", setup_->user,
                           file.text.size(), calendar_.format(file.changed, "%b %e %H:%M"));
@@ -104,47 +100,6 @@ int Terminal::show(const Words& words) {
   return 0;
 }
 
-int Terminal::filter(const Words& words) {
-  const Filtered result = run_filter(words, [&](const Words& names) { return read_all(names); });
-  print(result.text);
-  return result.status;
-}
-
-int Terminal::sed(const Words& words) {
-  const Arguments given = file_arguments(words, "Ei");
-  const std::string order = given.operands.empty() ? "" : given.operands.front();
-  Words parts(1);
-  for (std::size_t at = 2; at < order.size(); ++at) {
-    if (order[at] == order[1]) {
-      parts.emplace_back();
-    } else {
-      const bool escapes =
-          order[at] == '\\' && (order[at + 1] == order[1] || order[at + 1] == 'n' || order[at + 1] == 'r');
-      const char letter = order[escapes ? ++at : at];
-      parts.back() += !escapes || letter == order[1] ? letter : letter == 'n' ? '\n' : '\r';
-    }
-  }
-  const bool in_place = given.last("i").has_value();
-  if (!order.starts_with('s') || parts.size() != 3 || (!parts[2].empty() && parts[2] != "g") ||
-      (in_place && given.operands.size() != 2))
-    return refuse("sed: twinrack has only sed [-i] 's/OLD/NEW/[g]' FILE");
-  const LinePattern pattern(parts[0], given.last("E") ? REG_EXTENDED : 0);
-  std::string text;
-  for (const std::string& whole : lines_with_ends(read_all({given.operands.begin() + 1, given.operands.end()}))) {
-    const std::string line = whole.substr(0, whole.find('\n'));
-    std::size_t from = 0;
-    while (const auto match = pattern.find(line, from)) {
-      text += line.substr(from, match->rm_so) +
-              boost::replace_all_copy(parts[1], "&", line.substr(from + match->rm_so, match->rm_eo - match->rm_so));
-      from += match->rm_eo;
-      if (parts[2].empty() || match->rm_eo == match->rm_so || from == line.size()) break;
-    }
-    text += whole.substr(from);
-  }
-  in_place ? write_file(given.operands.back(), text) : print(text);
-  return 0;
-}
-
 int Terminal::copy(const Words& words) {
   const Words names = file_arguments(words, "fi").operands;
   if (names.size() != 2) return refuse(fmt::format("{0}: write {0} FROM TO", words.front()));
@@ -156,13 +111,13 @@ int Terminal::copy(const Words& words) {
 
 int Terminal::remove(const Words& words) {
   const Arguments given = file_arguments(words, "firR");
-  const Home::Files files = home_.files(*setup_, state());
+  const Home::Files all = files();
   int status = given.operands.empty() ? refuse("rm: missing operand") : 0;
   for (const std::string& operand : given.operands) {
-    const auto file = files.find(name_in_home(operand));
-    if (file != files.end() && !file->second.is_program) {
+    const auto file = all.find(name_in_home(operand));
+    if (file != all.end() && !file->second.is_program) {
       home_.remove(file->first, now());
-    } else if (file != files.end() || operand.starts_with('/') || name_in_home(operand).empty()) {
+    } else if (file != all.end() || operand.starts_with('/') || name_in_home(operand).empty()) {
       status = refuse(fmt::format("rm: cannot remove '{}': Permission denied", operand));
     } else if (!given.last("f")) {
       status = refuse(fmt::format("rm: cannot remove '{}': No such file or directory", operand));
@@ -181,7 +136,8 @@ int Terminal::touch(const Words& words) {
 int Terminal::edit(const Words& words) {
   if (words.size() != 2) return refuse(fmt::format("{0}: write {0} FILE", words.front()));
   if (takes_from_disk(words[1])) write_file(words[1], read_file(words[1]));
-  if (!matching_files(words[1]).empty()) read_all({words[1]});
+  // Refuses a program.
+  if (has_file(words[1])) read_file(words[1]);
   reply_.edit = name_in_home(words[1]);
   return 0;
 }
@@ -192,7 +148,7 @@ int Terminal::dos2unix(const Words& words) {
     const std::optional<BatchScript> script = find_script(name);
     if (!script) return refuse(fmt::format("dos2unix: {}: No such file or directory", name));
     const std::string_view mark = "\ufeff";
-    const std::string own = name.starts_with('/') && matching_files(name).empty() ? script->name : name;
+    const std::string own = name.starts_with('/') && !has_file(name) ? script->name : name;
     write_file(own, boost::replace_all_copy(script->bytes.substr(script->bytes.starts_with(mark) ? mark.size() : 0),
                                             "\r\n", "\n"));
     complain(fmt::format("dos2unix: converting file {} to Unix format...", own));

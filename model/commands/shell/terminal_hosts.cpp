@@ -31,6 +31,7 @@ Interpreter::Host Terminal::host() const {
 void Terminal::open_place(Place place, const JobRecord* job) {
   constexpr std::size_t most_places = 32;
   if (places_.size() == most_places) throw Overrun("twinrack stops here: too many shells are open inside each other");
+  spend(size_of_variables());
   place.outer = variables_;
   if (place.opened_by == "ssh") variables_.clear();
   export_all({{"USER", setup_->user}, {"HOME", "/home/" + setup_->user}});
@@ -72,7 +73,6 @@ void Terminal::leave_ended_jobs() {
 }
 
 int Terminal::exit(const Words& words) {
-  const int status = words.size() > 1 ? to_number<int>(words[1]).value_or(2) & 255 : 0;
   if (scripts_open_ > 0) {
     exited_ = true;
   } else if (places_.size() == 1) {
@@ -80,7 +80,7 @@ int Terminal::exit(const Words& words) {
   } else {
     close_place();
   }
-  return status;
+  return exit_status(words, 0);
 }
 
 int Terminal::ssh(const Words& words) {
@@ -124,6 +124,7 @@ int Terminal::ssh(const Words& words) {
 }
 
 int Terminal::top(const Words& /*words*/) {
+  look_closely();
   const bool on_node = place().kind == Place::Kind::Node;
   const std::optional<NodeId> node = cluster_.find_node(place().host);
   std::string rows;

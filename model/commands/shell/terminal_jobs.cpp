@@ -35,14 +35,14 @@ std::optional<BatchScript> Terminal::find_script(const std::string& name) {
   if (name.empty()) return input_.empty() ? std::nullopt : std::optional(BatchScript{"sbatch", input_});
   const std::string file = std::filesystem::path(name).filename();
   const std::string own = name_in_home(name);
-  const Home::Files files = home_.files(*setup_, state(), own);
+  const Home::Files found = files(own);
   if (takes_from_disk(name)) {
-    if (files.contains(own) && !name.starts_with('/'))
+    if (found.contains(own) && !name.starts_with('/'))
       complain(fmt::format("note: this is the {} on your own disk, and not the scene's", name));
     return BatchScript{file, read_from_disk(name)};
   }
-  if (!files.contains(own)) return std::nullopt;
-  return BatchScript{file, files.at(own).is_program ? "\177ELF" : files.at(own).text};
+  if (!found.contains(own)) return std::nullopt;
+  return BatchScript{file, found.at(own).is_program ? "\177ELF" : found.at(own).text};
 }
 
 TypedJob Terminal::prepare(const Words& words) {
@@ -61,11 +61,14 @@ TypedJob Terminal::prepare(const Words& words) {
 }
 
 /// Null if it was refused.
-const JobRecord* Terminal::submit(const TypedJob& job) {
+const JobRecord* Terminal::submit(const TypedJob& job, bool will_go_back) {
   const Job& request = job.submission.job;
   Symbol refusal = request.refusal;
   if (refusal.empty()) {
-    record(typed_job_setting(job, request.on_login_node ? place().host : ""));
+    constexpr std::size_t most_jobs = 100'000;
+    if (jobs_submitted_ >= most_jobs) throw Overrun("twinrack stops here: this line has submitted 100,000 jobs");
+    jobs_submitted_ += job.submission.job_count();
+    record(typed_job_setting(job, request.on_login_node ? place().host : ""), will_go_back);
     const JobRecord* const accepted = state().find(request.id);
     for (const std::string& note : job.submission.notes) complain("note: " + note);
     if (accepted->state != JobState::Rejected) return accepted;
@@ -112,7 +115,7 @@ int Terminal::test_only(const Words& words) {
   const std::size_t settings = reply_.settings.size();
   BOOST_SCOPE_EXIT_ALL(&) { stamp_.reset(); };
   stamp_ = began;
-  const JobRecord* const job = submit(prepare(plain));
+  const JobRecord* const job = submit(prepare(plain), true);
   if (job != nullptr && !job->started() && job->expected_start == never) {
     complain(fmt::format("sbatch: Job {} would be accepted, but backfill has no plan for it ({})", job->id.number,
                          job->reason.str()));
@@ -128,6 +131,7 @@ int Terminal::test_only(const Words& words) {
   scene_.settings.pop_back();
   lag_ -= now() - began;
   twin_.play({scene_, began});
+  spend(usual_effort / 100);
   return status;
 }
 
@@ -141,7 +145,7 @@ int Terminal::submit_attached(const Words& words) {
   // A job cannot read the home, so it is handed the script.
   const bool names_shell = operands.size() == 2 && is_one_of(operands.front(), "bash sh");
   if (!wants_shell && (operands.size() == 1 || names_shell) && setup_->find_program(operands) == nullptr &&
-      !matching_files(operands.back()).empty()) {
+      has_file(operands.back())) {
     typed.resize(words.size() - operands.size());
     typed.insert(typed.begin() + 1, "--job-name=" + name_in_home(operands.back()));
     typed.insert(typed.end(), {"bash", "-c", read_file(operands.back())});
@@ -163,6 +167,7 @@ int Terminal::submit_attached(const Words& words) {
   if (!wants_shell && statement_->in_background) return follow(id, true);
   const Seconds began = now();
   if (!twin_.play({scene_, began, {id.number}}) || state().find(id)->state == JobState::Pending) {
+    look_closely();
     const std::string reason = state().find(id)->reason.str();
     record(event_setting(next_second(), fmt::format("scancel {}", id.number)));
     return refuse(fmt::format("{}: Job allocation {} has been revoked", command, id.number),
@@ -184,9 +189,7 @@ int Terminal::submit_attached(const Words& words) {
   }
   const Place on_node{Place::Kind::Node, cluster_.nodes[granted->shares.front().first_node].name, command, id, true};
   open_place(command == "srun" ? on_node : Place{place().kind, place().host, command, id, true}, granted);
-  if (command == "srun" || operands.empty() ||
-      is_one_of(std::filesystem::path(operands.front()).filename().string(), "bash sh zsh"))
-    return 0;
+  if (command == "srun" || operands.empty() || starts_a_shell(operands)) return 0;
   const std::size_t depth = places_.size();
   const int status = run_words(operands);
   if (places_.size() == depth) close_place();

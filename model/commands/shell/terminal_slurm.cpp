@@ -1,6 +1,7 @@
 // Slurm's commands that look, and those that change jobs and nodes.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <boost/scope_exit.hpp>
 #include <fmt/format.h>
@@ -18,10 +19,11 @@ int Terminal::query(const Words& words) {
   static const std::map<std::string, std::string (*)(const Query&)> answers{
       {"squeue", squeue}, {"sinfo", sinfo}, {"sprio", sprio},       {"sshare", sshare},
       {"sacct", sacct},   {"seff", seff},   {"sacctmgr", sacctmgr}, {"scontrol", scontrol_show}};
+  look_closely();
   std::string text;
   try {
-    text = answers.at(words.front())(
-        {cluster_, calendar_, state(), Symbol(is_root_ ? "root" : setup_->user), std::span(words).subspan(1)});
+    text = answers.at(words.front())({cluster_, calendar_, state(), Symbol(is_root_ ? "root" : setup_->user),
+                                      words.front(), std::span(words).subspan(1), most_effort_});
   } catch (const std::runtime_error& error) {
     return refuse(error.what());
   }
@@ -49,9 +51,11 @@ bool Terminal::may_change(const Action& action) {
   if (!filter.user.empty() && filter.user != user) return false;
   // scancel's filters are narrowed to the user's own jobs.
   if (change->verb == Verb::Cancel && filter.ids.empty()) return true;
+  look_closely();
+  std::set<std::int64_t> numbers;
+  for (const JobId id : filter.ids) numbers.insert(id.number);
   return std::ranges::none_of(state().jobs, [&](const JobRecord& job) {
-    const bool is_named = filter.ids.empty() ? job.name == filter.name
-                                             : std::ranges::count(filter.ids, job.id.number, &JobId::number) > 0;
+    const bool is_named = filter.ids.empty() ? job.name == filter.name : numbers.contains(job.id.number);
     const bool gets_longer =
         change->time_limit &&
         (change->time_limit_sign > 0 || (change->time_limit_sign == 0 && *change->time_limit > job.time_limit));

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/scheduler/history.hpp"
@@ -78,9 +80,9 @@ struct PartitionNow {
   Seconds max_time;
 };
 
-struct ClusterState {
+/// All but the jobs.
+struct SiteState {
   Seconds now;
-  std::vector<JobRecord> jobs;  ///< Every attempt so far, rejected ones too. A job's last attempt is its latest here.
   std::vector<Outage> outages;  ///< Those that last.
   std::vector<Reservation> reservations;
   std::vector<PartitionNow> partitions;  ///< In the cluster's order.
@@ -88,9 +90,22 @@ struct ClusterState {
   std::vector<std::string> refused_commands;
   Bytes written_home;          ///< By the jobs of the terminal's user.
   std::int64_t unused_id = 1;  ///< Above every id in the scene.
+};
+
+class ClusterState : public SiteState {
+public:
+  std::vector<JobRecord> jobs;  ///< Every attempt so far, rejected ones too.
 
   /// The latest attempt of a job, or of an array's last task. Null if there is none.
   const JobRecord* find(JobId id) const;
+  /// Takes the records that have changed, each at its place among `count` in all.
+  void update_jobs(std::size_t count, std::vector<JobRecord> changed, const std::vector<int>& places);
+  /// Differs after each update.
+  std::uint64_t version() const { return version_; }
+
+private:
+  std::map<std::pair<std::int64_t, int>, int> latest_;  ///< By id and task, the place.
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace twinrack

@@ -36,14 +36,16 @@ auto fields(MaybeConst<ShareRecord> auto& s) {
 }
 auto fields(MaybeConst<PartitionNow> auto& p) { return std::tie(p.state, p.max_time); }
 auto fields(MaybeConst<TwinAnswer> auto& a) {
-  auto& s = a.state;
-  return std::tie(a.error, a.must_restart, a.is_stuck, a.places, s.now, s.jobs, s.outages, s.reservations, s.partitions,
-                  s.shares, s.refused_commands, s.written_home, s.unused_id);
+  auto& s = a.site;
+  return std::tie(a.kind, a.error, a.known, a.count, a.jobs, a.places, a.effort, s.now, s.outages, s.reservations,
+                  s.partitions, s.shares, s.refused_commands, s.written_home, s.unused_id);
 }
 auto fields(MaybeConst<SceneOptions> auto& s) {
   return std::tie(s.scene, s.platform, s.workload, s.columns, s.accounts, s.policy, s.seed, s.settings);
 }
-auto fields(MaybeConst<TwinRequest> auto& r) { return std::tie(r.scene, r.until, r.awaited); }
+auto fields(MaybeConst<TwinRequest> auto& r) {
+  return std::tie(r.scene, r.until, r.awaited, r.wants_details, r.will_go_back);
+}
 
 /// Both ends are the same program, so a number goes as it lies in memory.
 template <class Value>

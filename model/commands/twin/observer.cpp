@@ -24,13 +24,6 @@ std::optional<std::string_view> cause_of_kill(JobState state) {
 
 }  // namespace
 
-const JobRecord* ClusterState::find(JobId id) const {
-  const auto found = std::find_if(jobs.rbegin(), jobs.rend(), [&](const JobRecord& job) {
-    return job.id.number == id.number && (id.task < 0 || job.id.task == id.task);
-  });
-  return found == jobs.rend() ? nullptr : &*found;
-}
-
 Observer::Observer(Playout& playout)
     : playout_(playout),
       controller_(playout.scheduler().controller()),
@@ -40,18 +33,46 @@ Observer::Observer(Playout& playout)
   controller_.samples_every_start = true;
 }
 
-void Observer::describe(TwinAnswer& answer) {
+TwinAnswer Observer::describe(bool with_details, const std::function<void(const TwinAnswer&)>& send_part) {
+  constexpr std::size_t jobs_in_a_part = 4'096;
+  TwinAnswer answer{.kind = TwinAnswer::Kind::Part, .known = static_cast<std::size_t>(places_)};
   catch_up();
-  answer.state.jobs.reserve(watched_.size());
-  for (Watched& watched : watched_) {
-    answer.places.push_back(watched.place);
-    answer.state.jobs.push_back(record_of(watched));
+  answer.count = places_;
+  const auto state_of = [&](const Watched& one) { return controller_.history.attempts[one.attempt].state; };
+  const auto is_over = [&](const Watched& one) { return state_of(one) > JobState::Suspended; };
+  const auto tell = [&](Watched& one) {
+    one.told = state_of(one);
+    answer.places.push_back(one.place);
+    answer.jobs.push_back(record_of(one));
+  };
+  const auto send = [&] {
+    send_part(answer);
+    answer = {.kind = answer.kind, .known = answer.count, .count = answer.count};
+  };
+
+  for (Watched& one : watched_) {
+    if (!is_over(one)) continue;
+    tell(one);
+    one.performed = {};
+    if (answer.jobs.size() == jobs_in_a_part) send();
   }
-  if (!controller_.queue.empty()) add_plans(answer);
-  add_cluster(answer.state);
-  std::erase_if(watched_, [&](const Watched& one) {
-    return controller_.history.attempts[one.attempt].state > JobState::Suspended;
-  });
+  std::erase_if(watched_, is_over);
+  if (!answer.jobs.empty()) send();
+  for (Watched& one : watched_) {
+    if (with_details || one.told != state_of(one) || has_gone_on(one)) tell(one);
+  }
+  if (with_details && !controller_.queue.empty()) add_plans(answer.jobs);
+  answer.kind = TwinAnswer::Kind::Done;
+  answer.site = site();
+  answer.effort = std::exchange(effort_, 0);
+  return answer;
+}
+
+bool Observer::has_gone_on(const Watched& watched) const {
+  if (watched.performed.empty()) return false;
+  const std::vector<ScriptReading>& readings = playout_.programs().transcript_of(watched.attempt)->readings;
+  return readings.size() != watched.performed.size() ||
+         readings.back().step_ends.size() != watched.performed.back().first;
 }
 
 void Observer::catch_up() {
@@ -143,7 +164,7 @@ void Observer::add_usage(const Watched& watched, JobRecord& record) {
   record.cpu_time = tally.core_time * (std::min(started, cpus) / std::min(started, cores));
 }
 
-void Observer::add_script(Watched& watched, const Script& script, JobRecord& record) const {
+void Observer::add_script(Watched& watched, const Script& script, JobRecord& record) {
   const Calendar calendar = playout_.scene().workload.calendar;
   const Allocation allocation{controller_.cluster, record, record.asked, record.shares};
   record.typed = Symbol(script.typed);
@@ -160,8 +181,10 @@ void Observer::add_script(Watched& watched, const Script& script, JobRecord& rec
   watched.performed.resize(transcript->readings.size(), {std::numeric_limits<std::size_t>::max(), {}});
   for (const ScriptReading& reading : transcript->readings) {
     auto& [steps_ended, done] = watched.performed[&reading - transcript->readings.data()];
-    if (std::exchange(steps_ended, reading.step_ends.size()) != reading.step_ends.size())
+    if (std::exchange(steps_ended, reading.step_ends.size()) != reading.step_ends.size()) {
       done = perform(reading, allocation, calendar);
+      effort_ += done.effort;
+    }
     const Seconds cut_at = &reading == &transcript->readings.back() ? record.end : (&reading + 1)->began;
     Seconds from = reading.began;
     for (std::size_t step = 0; step < done.steps.size() && step <= reading.step_ends.size(); ++step) {
@@ -193,7 +216,7 @@ void Observer::add_script(Watched& watched, const Script& script, JobRecord& rec
 }
 
 /// Plans for a run that holds only the jobs which are there now.
-void Observer::add_plans(TwinAnswer& answer) const {
+void Observer::add_plans(std::vector<JobRecord>& jobs) const {
   const History& history = controller_.history;
   Run run{.policy = controller_.policy,
           .cluster = controller_.cluster,
@@ -202,7 +225,7 @@ void Observer::add_plans(TwinAnswer& answer) const {
           .end = playout_.now()};
   std::vector<JobRecord*> records;
   for (std::size_t i = 0; i < watched_.size(); ++i) {
-    JobRecord& record = answer.state.jobs[i];
+    JobRecord& record = jobs[i];
     if (!record.holds_nodes() && !record.is_queued) continue;
     const auto id = static_cast<AttemptId>(records.size());
     records.push_back(&record);
@@ -224,9 +247,9 @@ void Observer::add_plans(TwinAnswer& answer) const {
   }
 }
 
-void Observer::add_cluster(ClusterState& state) const {
+SiteState Observer::site() const {
   const History& history = controller_.history;
-  state.now = playout_.now();
+  SiteState state{.now = playout_.now()};
   std::ranges::copy_if(history.outages, std::back_inserter(state.outages),
                        [&](const Outage& outage) { return outage.when.contains(state.now); });
   std::ranges::copy_if(history.reservations, std::back_inserter(state.reservations),
@@ -245,6 +268,7 @@ void Observer::add_cluster(ClusterState& state) const {
   state.written_home = playout_.programs().written_home(Symbol(playout_.scene().shell->user));
   state.unused_id = controller_.cluster.slurm.first_job_id;
   for (const Job& job : controller_.jobs) state.unused_id = std::max(state.unused_id, job.id.number + 1);
+  return state;
 }
 
 }  // namespace twinrack

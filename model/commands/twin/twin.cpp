@@ -1,16 +1,24 @@
 #include "model/commands/twin/twin.hpp"
 
+#include <algorithm>
 #include <array>
-#include <csignal>
 #include <system_error>
 #include <utility>
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace twinrack {
+
+namespace {
+
+/// So that a line may submit about 2,000 jobs, or start the simulation anew about 15 times.
+constexpr std::size_t effort_of_a_request = 8'000, effort_of_a_restart = 1'000'000;
+
+}  // namespace
 
 class Twin::Worker {
 public:
@@ -38,13 +46,12 @@ public:
   }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
+  /// It ends as soon as its socket does.
   ~Worker() {
-    stop();
+    shutdown(socket, SHUT_RDWR);
     close(socket);
-    waitpid(id_, nullptr, 0);
+    while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
-
-  void stop() const { kill(id_, SIGKILL); }
 
   int socket = -1;
 
@@ -56,45 +63,51 @@ Twin::Twin(std::filesystem::path program) : program_(std::move(program)), worker
 
 Twin::~Twin() = default;
 
-void Twin::abandon() {
-  const std::lock_guard lock(mutex_);
-  is_abandoned_ = true;
-  worker_->stop();
-}
-
 void Twin::replace_worker() {
-  const std::lock_guard lock(mutex_);
-  if (is_abandoned_) throw std::runtime_error("the terminal was closed");
   worker_ = spare_ ? std::move(spare_) : std::make_unique<Worker>(program_);
-  is_new_ = true;
+  effort_ += effort_of_a_restart;
 }
 
-TwinAnswer Twin::ask(const TwinRequest& request) {
+TwinAnswer Twin::next_answer() {
+  constexpr int patience_ms = 20;
+  for (pollfd ready{.fd = worker_->socket, .events = POLLIN}; !gives_up && poll(&ready, 1, patience_ms) <= 0;) continue;
   TwinAnswer answer;
-  if (!send_message(worker_->socket, request) || !receive_message(worker_->socket, answer)) {
-    replace_worker();
-    throw std::runtime_error("the simulation behind the terminal has ended unexpectedly");
-  }
-  if (!answer.error.empty()) throw InputError({}, answer.error);
-  return answer;
+  if (!gives_up && receive_message(worker_->socket, answer)) return answer;
+  replace_worker();
+  throw Unanswered(gives_up ? "interrupted"
+                            : "the simulation behind the terminal has ended, perhaps for lack of memory");
 }
 
-bool Twin::play(const TwinRequest& request) {
-  TwinAnswer answer = ask(request);
-  if (answer.must_restart) {
-    replace_worker();
-    answer = ask(request);
+TwinAnswer::Kind Twin::exchange(TwinRequest& request) {
+  using Kind = TwinAnswer::Kind;
+  request.wants_details |= is_ahead_;
+  send_message(worker_->socket, request);
+  TwinAnswer answer = next_answer();
+  if (answer.kind == Kind::Refused) throw InputError({}, answer.error);
+  if (answer.kind == Kind::Exhausted) replace_worker();
+  is_ahead_ = answer.kind == Kind::WentBack;
+  if (answer.kind == Kind::Exhausted || is_ahead_) return answer.kind;
+
+  // Nothing changes before all has come.
+  std::vector<TwinAnswer> parts;
+  for (; answer.kind == Kind::Part; answer = next_answer()) parts.push_back(std::move(answer));
+  const Kind kind = answer.kind;
+  static_cast<SiteState&>(state_) = std::move(answer.site);
+  has_details_ = request.wants_details;
+  effort_ += std::min(effort_of_a_request + answer.effort / 4, effort_of_a_restart);
+  parts.push_back(std::move(answer));
+  state_.update_jobs(parts.front().known, {}, {});
+  for (TwinAnswer& part : parts) state_.update_jobs(part.count, std::move(part.jobs), part.places);
+  return kind;
+}
+
+bool Twin::play(TwinRequest request) {
+  bool is_stuck = false;
+  for (TwinAnswer::Kind kind{}; (kind = exchange(request)) != TwinAnswer::Kind::Done;) {
+    if (kind != TwinAnswer::Kind::Stuck) continue;
+    is_stuck = true;
+    request.awaited.clear();
   }
-  const bool is_stuck = answer.is_stuck;
-  if (is_stuck) {
-    replace_worker();
-    answer = ask({request.scene, request.until});
-  }
-  if (std::exchange(is_new_, false)) state_.jobs.clear();
-  std::vector<JobRecord> changed = std::exchange(answer.state.jobs, std::move(state_.jobs));
-  state_ = std::move(answer.state);
-  if (!changed.empty()) state_.jobs.resize(std::max<std::size_t>(state_.jobs.size(), answer.places.back() + 1));
-  for (std::size_t i = 0; i < changed.size(); ++i) state_.jobs[answer.places[i]] = std::move(changed[i]);
   if (!spare_) spare_ = std::make_unique<Worker>(program_);
   return !is_stuck;
 }

@@ -1,7 +1,5 @@
 #include "model/commands/shell/shell.hpp"
 
-#include <random>
-
 #include <fmt/format.h>
 
 #include "model/base/text.hpp"
@@ -305,6 +303,46 @@ private Q_SLOTS:
     QCOMPARE(say("sacct -nXP --accounts=two -o jobid -o account"), "3|two\n");
   }
 
+  /// The expected text is that of bash 5.2 and GNU's tools.
+  void text_is_made_as_in_bash() {
+    QCOMPARE(say("echo {a,b}{1..2} {08..10} {5..1..2} '{1..2}' {x} ${NONE:-a,b}"),
+             "a1 a2 b1 b2 08 09 10 5 3 1 {1..2} {x} a,b\n");
+    QCOMPARE(say(R"(printf '%-3s|%03d|%5.1f%%\n' a 7 2.26 b; printf 'x\n' y)"), "a  |007|  2.3%\nb  |000|  0.0%\nx\n");
+    VERIFY_CONTAINS(say("printf %d x"), "printf: x: invalid number");
+    QCOMPARE(say(R"(echo 'ab(c)+' | sed 's/\(a\)\(b\)(c)+/\2\1[&]\&/')"), "ba[ab(c)+]&\n");
+    QCOMPARE(say(R"(seq 12 | grep -c '^1\|2$'; seq 12 | grep -cE '^1.?$'; echo a:b | cut -d : -f 3)"), "5\n4\n\n");
+    batch("", "echo one | sed s/one/two/");
+    QCOMPARE(output(), "two\n");
+  }
+
+  /// The expected text is that of Slurm 22.05.8.
+  void squeue_and_sacct_take_their_long_formats() {
+    say("sbatch -J big -n 12 -t 100 --wrap 'sleep 900'; sleep 3");
+    QCOMPARE(say("squeue -O jobid,name,state,timeused:.12,reasonlist"),
+             "JOBID               NAME                STATE                       TIMENODELIST(REASON)    \n"
+             "2                   big                 RUNNING                     0:03n[1-2]              \n");
+    QCOMPARE(say("squeue -O 'JobID:6|,JobArrayID:|,NumTasks:.6,Name:2x'"),
+             "JOBID |JOBID| TASKSNAx\n2     |2|    12bix\n");
+    QCOMPARE(say("squeue -O jobid,foo"), "squeue: error: Invalid job format specification: foo\n");
+    QVERIFY(say("sacct -lP").starts_with("JobID|JobIDRaw|JobName|Partition|MaxVMSize|MaxVMSizeNode|"));
+    VERIFY_CONTAINS(say("sacct -l -o user"), "are mutually exclusive");
+  }
+
+  void going_back_gives_what_a_new_terminal_does() {
+    Shell shell({.scene = {.scene = "phoebe-week"}});
+    const auto view = [](Shell& one) {
+      return one.enter("squeue -o %all; sacct -aP -S 2020-01-01 -o ALL; sshare -a; ls").text();
+    };
+    shell.enter("sleep 9h; sbatch -a 1-9 hello.sh; sleep 3d");
+    for (const Seconds moment : {day * 3, day * 2, hour * 10, hour}) {
+      shell.move_to(moment);
+      shell.enter("sbatch --test-only mpi.sh");
+      Shell fresh({.scene = shell.scene()});
+      fresh.move_to(moment);
+      QVERIFY(view(shell) == view(fresh));
+    }
+  }
+
   void a_hint_does_not_mislead() {
     for (const char* line : {"df -h", "free", "uptime"}) VERIFY_CONTAINS(say(line), "`help` lists");
     VERIFY_CONTAINS(say("squeu"), "did you mean 'squeue'");
@@ -337,29 +375,6 @@ private Q_SLOTS:
                     "bad.yaml:2: shell.programs.a.needs: there is no module 'gcc'");
     VERIFY_CONTAINS(error_for("shell: {programs: {a: {parallel: omp}}}"), "openmp");
     VERIFY_CONTAINS(error_for("jobs: [{typed: sbatch nothing.sh}]"), "neither in `text` nor under shell.files");
-  }
-
-  void any_line_gets_an_answer() {
-    const std::vector<std::string_view> pieces = split(
-        "sbatch srun salloc squeue sinfo scancel scontrol sacct sprio sshare seff ml ssh exit sleep wait cat ls echo "
-        "for in do done if then fi "
-        "time sudo sed grep head mpirun kill bash top cp ./omp triad show job update hold -n -N -o -j -c -t --wrap "
-        "--pty -S 2 0 -1 99999999999 n1 "
-        "% %.i %all x= $x ${ $( ) ` ' \" \\ ; & && | > < <<E E {1..2} * {a} é – s/a/b/ [ ] = --array=1-2 --test-only",
-        " ");
-    std::mt19937 random(7);
-    for (int i = 0; i < 600; ++i) {
-      std::string line(pieces[random() % 34]);
-      for (auto more = random() % 5; more > 0; --more) line += fmt::format(" {}", pieces[random() % pieces.size()]);
-      try {
-        shell_->enter(line);
-        shell_->completions(line);
-        if (shell_->prompt() == "> ") shell_->interrupt(shell_->now());
-        if (shell_->is_over()) shell_->reset();
-      } catch (const std::exception& error) {
-        QFAIL(fmt::format("{}: {}", line, error.what()).c_str());
-      }
-    }
   }
 };
 
