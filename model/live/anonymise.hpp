@@ -10,6 +10,7 @@ namespace twinrack::live {
 class Anonymiser {
 public:
   void apply(Observation& observation);
+  Symbol user(Symbol name) { return users_(name); }
 
 private:
   Symbol qos(Symbol name) { return name.str() == "normal" ? name : qos_(name); }

@@ -2,10 +2,7 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
-
-#include "model/live/reading/queries.hpp"
 
 namespace twinrack::live {
 namespace {
@@ -57,8 +54,7 @@ Json starts_json(const Report& report) {
 Json report_json(const Report& report) {
   const Observation& observation = report.observation;
   Json gaps = Json::array();
-  for (const auto& [what, cause] : observation.gaps)
-    gaps.push_back(cause.empty() ? what : fmt::format("{} ({})", what, cause));
+  for (const Gap& gap : observation.gaps) gaps.push_back(gap.text());
   Json utilisation = Json::array();
   for (const Forecast::Use& use : report.forecast.utilisation) {
     Json& json = utilisation.emplace_back(Json{{"from_s", figure(use.when.from)}, {"to_s", figure(use.when.to)}});
@@ -94,7 +90,7 @@ Json report_json(const Report& report) {
 Json request_json(const RequestAnswer& answer) {
   Json variants = Json::array();
   for (const RequestAnswer::Variant& variant : answer.variants) {
-    Json& json = variants.emplace_back(Json{{"changes", quoted_words(variant.changes)},
+    Json& json = variants.emplace_back(Json{{"changes", quoted_line(variant.changes)},
                                             {"runtime_s", figure(variant.runtime)},
                                             {"refusal", variant.refusal.empty() ? Json() : Json(variant.refusal)}});
     add_estimate(json, "start", variant.start);

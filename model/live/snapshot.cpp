@@ -1,18 +1,14 @@
 #include "model/live/snapshot.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <memory>
 #include <set>
-#include <system_error>
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include "model/base/slurm_time.hpp"
 #include "model/base/text.hpp"
-#include "model/formats/scene_file.hpp"
 #include "model/formats/scene_output.hpp"
+#include "model/formats/scene_source.hpp"
 #include "model/formats/text_file.hpp"
 #include "model/formats/yaml.hpp"
 #include "model/live/reading/account_tables.hpp"
@@ -42,7 +38,7 @@ public:
   JobWriter(const Observation& observation, const Habits& habits, Seconds origin)
       : observation_(observation), habits_(habits), origin_(origin), calendar_(observation.calendar({})) {}
 
-  std::string line(const ObservedJob& job) const {
+  Document entry_of(const ObservedJob& job) const {
     Document entry = Document::map();
     entry.add("id", Document::of(to_string(job.id)));
     entry.add("name", Document::of(job.name.str()));
@@ -54,7 +50,7 @@ public:
         job.is_over() ? job.elapsed : habits_.runtime({job.user, job.name, job.time_limit, job.elapsed}, 0.5);
     entry.add("runs", Document::of(scene_time(std::min(runs, longest_assumed * 10))));
     entry.add("seen", seen(job));
-    return fmt::format("  - {}\n", to_yaml_line(entry));
+    return entry;
   }
 
 private:
@@ -116,53 +112,54 @@ std::vector<const ObservedJob*> past_since(const Observation& observation, Secon
 
 }  // namespace
 
-std::vector<std::string> gap_notes(const Observation& observation) {
-  std::vector<std::string> notes;
-  notes.reserve(observation.gaps.size());
-  for (const auto& [what, cause] : observation.gaps)
-    notes.push_back(fmt::format("not visible: {}{}", what, cause.empty() ? "" : " (" + cause + ")"));
-  return notes;
-}
-
-std::string snapshot_yaml(const Observation& observation, const Habits& habits, Seconds origin) {
+Document snapshot_of(const Observation& observation, const Habits& habits, Seconds origin) {
   const Calendar calendar = observation.calendar({});
   const std::string tables = table_text(observation.associations, "Account") + table_text(observation.qos, "Name");
-  Document head = Document::map();
-  head.add("format", Document::of("1"));
-  head.add("title", Document::of(fmt::format("{} at {}", observation.platform.find("name")->scalar,
+  Document root = Document::map();
+  root.add("format", Document::of("1"));
+  root.add("title", Document::of(fmt::format("{} at {}", observation.platform.find("name")->scalar,
                                              calendar.format(observation.now, "%F %T"))));
-  head.add("start", Document::of(calendar.format(origin)));
-  Document& snapshot = head.add("snapshot", Document::map());
+  root.add("start", Document::of(calendar.format(origin)));
+  Document& snapshot = root.add("snapshot", Document::map());
   snapshot.add("taken", Document::of(calendar.format(observation.now)));
   Document notes = Document::list();
-  for (const std::string& note : gap_notes(observation)) notes.children.push_back(Document::of(note));
+  for (const Gap& gap : observation.gaps) notes.children.push_back(Document::of("not visible: " + gap.text()));
   for (const std::string& note : observation.platform_notes) notes.children.push_back(Document::of(note));
   snapshot.add("notes", std::move(notes));
   snapshot.add("events", snapshot_events(observation, origin));
-  head.add("platform", observation.platform);
+  root.add("platform", observation.platform);
 
-  std::string scene = fmt::format("{}\n{}", snapshot_mark, to_yaml(head));
-  if (!tables.empty()) scene += "accounts:\n  text: |\n";
-  for_each_line(tables, [&](std::string_view row, int /*number*/) { scene += fmt::format("    {}\n", row); });
-  scene += "jobs:\n";
+  if (!tables.empty()) root.section("accounts").add("text", Document::of(tables));
+
+  std::vector<Document>& jobs = root.add("jobs", Document::list()).children;
   const JobWriter writer(observation, habits, origin);
-  for (const ObservedJob* job : past_since(observation, origin)) scene += writer.line(*job);
+  for (const ObservedJob* job : past_since(observation, origin)) jobs.push_back(writer.entry_of(*job));
   // Those that run come first, so that they have their place in an array's throttle.
   for (const bool running : {true, false}) {
     for (const ObservedJob& job : observation.jobs) {
-      if (job.holds_nodes() == running) scene += writer.line(job);
+      if (job.holds_nodes() == running) jobs.push_back(writer.entry_of(job));
     }
   }
-  return scene;
+  return root;
 }
 
-Scene load_snapshot(const std::string& yaml, const std::vector<std::string>& settings) {
-  // Scenes are read from files. This one is only in memory, so nothing of the cluster is left on a disk.
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fdopen(memfd_create("snapshot", MFD_CLOEXEC), "w"),
-                                                             std::fclose);
-  if (!file || std::fwrite(yaml.data(), 1, yaml.size(), file.get()) != yaml.size() || std::fflush(file.get()) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot hold the snapshot");
-  return load_scene({.scene = fmt::format("/proc/self/fd/{}", fileno(file.get())), .settings = settings});
+std::string snapshot_yaml(Document snapshot) {
+  const std::vector<Document> jobs = std::move(snapshot.find("jobs")->children);
+  const std::string tables = Field(snapshot)["accounts"]["text"].text().value_or("");
+  snapshot.erase("jobs");
+  snapshot.erase("accounts");
+  std::string text = fmt::format("{}\n{}", snapshot_mark, to_yaml(snapshot));
+  if (!tables.empty()) text += "accounts:\n  text: |\n";
+  for_each_line(tables, [&](std::string_view row, int /*number*/) { text += fmt::format("    {}\n", row); });
+  text += "jobs:\n";
+  for (const Document& job : jobs) text += fmt::format("  - {}\n", to_yaml_line(job));
+  return text;
+}
+
+Scene load_snapshot(Document snapshot, const std::vector<std::string>& settings) {
+  SceneSource source{.root = std::move(snapshot)};
+  for (const std::string& setting : settings) apply_setting(source, setting);
+  return load_unresolved_scene(std::move(source));
 }
 
 }  // namespace twinrack::live

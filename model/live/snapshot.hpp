@@ -16,11 +16,12 @@ inline constexpr std::string_view snapshot_mark = "# Written by twinrack attach,
 
 /// Time 0 is `origin`: `observation.now`, or an earlier moment to have the real past since then in the scene too.
 /// Each job runs for the median of its like.
-std::string snapshot_yaml(const Observation& observation, const Habits& habits, Seconds origin);
-/// `settings` are as for --set. Throws InputError.
-Scene load_snapshot(const std::string& yaml, const std::vector<std::string>& settings = {});
+Document snapshot_of(const Observation& observation, const Habits& habits, Seconds origin);
 
-/// "not visible: ...", for each gap.
-std::vector<std::string> gap_notes(const Observation& observation);
+/// As a file, with a line for each job.
+std::string snapshot_yaml(Document snapshot);
+
+/// `settings` are as for --set. Throws InputError.
+Scene load_snapshot(Document snapshot, const std::vector<std::string>& settings = {});
 
 }  // namespace twinrack::live

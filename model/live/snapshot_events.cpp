@@ -7,17 +7,11 @@
 
 #include "model/base/hostlist.hpp"
 #include "model/base/text.hpp"
+#include "model/commands/command_values.hpp"
 #include "model/formats/scene_output.hpp"
-#include "model/live/reading/queries.hpp"
 
 namespace twinrack::live {
 namespace {
-
-std::string joined_names(const std::vector<Symbol>& names) {
-  std::string text;
-  for (const Symbol name : names) text += (text.empty() ? "" : ",") + name.str();
-  return text;
-}
 
 class EventWriter {
 public:
@@ -112,7 +106,7 @@ Document snapshot_events(const Observation& observation, Seconds origin) {
 }
 
 std::string command_text(const Words& words) {
-  std::string text = quoted_words(words);
+  std::string text = quoted_line(words);
   std::ranges::replace(text, '{', '(');
   std::ranges::replace(text, '}', ')');
   return text;

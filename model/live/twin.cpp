@@ -17,12 +17,8 @@ Report Twin::look() {
   complete(observation);
   ledger_.settle(observation);
   report.habits = Habits(observation.past);
-  const auto take_snapshot = [&] {
-    report.yaml = snapshot_yaml(observation, report.habits, observation.now);
-    report.scene = load_snapshot(report.yaml);
-  };
-  take_snapshot();
-  if (match_priorities(observation, report.scene)) take_snapshot();
+  report.scene = load_snapshot(report.snapshot());
+  if (match_priorities(observation, report.scene)) report.scene = load_snapshot(report.snapshot());
   report.effort = options_.effort = affordable(report.scene, options_.effort);
   report.forecast = forecast_of(observation, report.scene, report.habits, report.effort);
   ledger_.keep(report.forecast, observation.now);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include <algorithm>
 
 #include "model/live/anonymise.hpp"
 #include "model/live/forecast/drift.hpp"
@@ -16,13 +14,16 @@ namespace twinrack::live {
 struct Report {
   Observation observation;
   Habits habits;
-  std::string yaml;  ///< With time 0 at the observation's moment,
-  Scene scene;       ///< and what it loads as.
-  Effort effort;     ///< For the forecast, and for any question about it.
+  Scene scene;    ///< The snapshot, with time 0 at the observation's moment.
+  Effort effort;  ///< For the forecast, and for any question about it.
   Forecast forecast;
   Drift drift;
 
   std::int64_t jobs_in(JobState state) const;
+  /// With the real past since `origin`, if that is earlier than the observation.
+  Document snapshot(Seconds origin = never) const {
+    return snapshot_of(observation, habits, std::min(origin, observation.now));
+  }
 };
 
 /// Follows one cluster.
@@ -39,6 +40,8 @@ public:
 
   /// Throws Unanswered or InputError, and can be called again afterwards.
   Report look();
+  /// What the reports call a user.
+  Symbol name_of(Symbol user) { return options_.anonymise ? anonymiser_.user(user) : user; }
   const Ledger& ledger() const { return ledger_; }
 
 private:

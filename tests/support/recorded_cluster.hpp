@@ -31,7 +31,7 @@ struct RecordedCluster {
        " cs|||20|17628\n  cs|erin||1|15028\n  cs|frank||1|2600\n"
        " physics|||50|485116\n  physics|alice||1|480959\n  physics|bob||1|4156\n"}};
 
-  std::string operator()(const Words& command) const {
+  std::string operator()(const Words& command, const Words& /*variables*/) const {
     for (const auto& [query, answer] : answers) {
       const bool is_same =
           std::ranges::equal(live::command_of(query), command, [](const std::string& listed, const std::string& given) {

@@ -49,15 +49,15 @@ public:
             .effort = {.horizon = duration_option("--horizon", options.horizon, {minute, day * 365}).value_or(week)},
             .anonymise = options.anonymise} {
     // Before anything is written.
-    if (options.ssh) live::over_ssh(*options.ssh, {});
+    if (options.ssh) live::over_ssh(*options.ssh, {}, {});
     if (options.out) folder_.emplace(*options.out);
-    twin_.emplace([this](const Words& command) { return ask(command); }, settings_,
+    twin_.emplace([this](const Words& command, const Words& variables) { return ask(command, variables); }, settings_,
                   folder_ ? folder_->read_ledger() : live::Ledger());
   }
 
   void look_once() {
     const live::Report report = look();
-    const Answers answers = answer_questions(options_, report);
+    const Answers answers = answer_questions(options_, report, *twin_);
     if (answers.cost) print_notes(answers.cost->refused_commands);
     if (!options_.json) {
       print_result(state_text(report) +
@@ -94,12 +94,12 @@ public:
   }
 
 private:
-  std::string ask(const Words& command) {
-    const Words words = options_.ssh ? live::over_ssh(*options_.ssh, command) : command;
+  std::string ask(const Words& command, const Words& variables) {
+    const Words words = options_.ssh ? live::over_ssh(*options_.ssh, command, variables) : command;
     std::map<std::string, std::string> environment;
-    for (const std::string& variable : live::query_environment())
+    for (const std::string& variable : variables)
       environment.emplace(variable.substr(0, variable.find('=')), variable.substr(variable.find('=') + 1));
-    if (folder_) folder_->log(live::quoted_words(command));
+    if (folder_) folder_->log(quoted_line(command));
     ProcessResult result = run_process(words, timeout_, environment, largest_answer);
     if (result.output.size() == largest_answer) result = {.failure = command.front() + " printed more than 512 MB"};
     if (!result.failure.empty()) throw live::Unanswered(failure_of(command, result, options_.ssh.has_value()));
@@ -127,11 +127,12 @@ private:
   }
 
   void save(const live::Report& report) {
-    if (!past_) return folder_->save(report.yaml, latest_, twin_->ledger());
-    // Time 0 stays where it is, so that the times of a what-if keep their meaning from one look to the next.
-    origin_ = std::min(origin_, minute * std::floor((report.observation.now - *past_) / minute));
-    latest_["taken_s"] = std::llround((report.observation.now - origin_).value);
-    folder_->save(live::snapshot_yaml(report.observation, report.habits, origin_), latest_, twin_->ledger());
+    if (past_) {
+      // Time 0 stays where it is, so that the times of a what-if keep their meaning from one look to the next.
+      origin_ = std::min(origin_, minute * std::floor((report.observation.now - *past_) / minute));
+      latest_["taken_s"] = std::llround((report.observation.now - origin_).value);
+    }
+    folder_->save(live::snapshot_yaml(report.snapshot(origin_)), latest_, twin_->ledger());
   }
 
   void print_json_line() const { print_bytes(latest_.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }
@@ -170,7 +171,7 @@ void list_commands(bool json) {
   std::vector<std::string> lines;
   lines.reserve(live::query_count);
   for (int query = 0; query < live::query_count; ++query)
-    lines.push_back(live::quoted_words(live::command_of(static_cast<live::Query>(query))));
+    lines.push_back(quoted_line(live::command_of(static_cast<live::Query>(query))));
   print_bytes(json ? json_text({{"commands", lines}}) : fmt::format("{}\n", fmt::join(lines, "\n")));
 }
 

@@ -9,13 +9,11 @@
 #include "model/commands/admin_command.hpp"
 #include "model/formats/scene_jobs.hpp"
 #include "model/formats/scene_output.hpp"
-#include "model/live/reading/queries.hpp"
 
 namespace twinrack::cli {
 namespace {
 
-std::string asking_user(const AttachOptions& options) {
-  if (!options.user.empty()) return options.user;
+std::string own_name(const AttachOptions& options) {
   if (const std::size_t at = options.ssh.value_or("").rfind('@'); at != std::string::npos)
     return options.ssh->substr(0, at);
   const passwd* const entry = getpwuid(getuid());
@@ -56,7 +54,7 @@ std::vector<std::string> changes_of(const AttachOptions& options, const Scene& s
     answers.changes.push_back(fmt::format("{}: {}", calendar.format(when, "%a %d %b %H:%M"), command));
   };
   if (!options.drain.empty()) {
-    const std::string update = live::quoted_words({"scontrol", "update", "NodeName=" + options.drain});
+    const std::string update = quoted_line(Words{"scontrol", "update", "NodeName=" + options.drain});
     add("--drain", at, update + " State=DRAIN Reason=what-if");
     if (const auto length = duration_option("--for", options.duration, {{}, live::longest_assumed}))
       add("--drain", at + *length, update + " State=RESUME");
@@ -67,15 +65,19 @@ std::vector<std::string> changes_of(const AttachOptions& options, const Scene& s
 
 }  // namespace
 
-Answers answer_questions(const AttachOptions& options, const live::Report& report) {
+Answers answer_questions(const AttachOptions& options, const live::Report& report, live::Twin& twin) {
   Answers answers;
   std::optional<Scene> changed;
   if (options.has_change()) {
-    changed = live::load_snapshot(report.yaml, changes_of(options, report.scene, answers));
+    changed = live::load_snapshot(report.snapshot(), changes_of(options, report.scene, answers));
     answers.cost = live::cost_of_change(report.scene, *changed, report.habits, report.effort);
+    // Each starts with a setting that the person never wrote.
+    for (std::string& refusal : answers.cost->refused_commands) {
+      if (const std::size_t cause = refusal.rfind("Slurm refuses"); cause != std::string::npos) refusal.erase(0, cause);
+    }
   }
   if (!options.sbatch) return answers;
-  live::Request request{.user = Symbol(asking_user(options)),
+  live::Request request{.user = options.user.empty() ? twin.name_of(Symbol(own_name(options))) : Symbol(options.user),
                         .runtime = duration_option("--runs", options.runs, {Seconds{1}, live::longest_assumed}),
                         .read_script = local_script};
   try {

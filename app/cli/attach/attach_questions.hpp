@@ -15,7 +15,7 @@ struct Answers {
 };
 
 /// With a change too, the request is put to the changed cluster. Throws InputError.
-Answers answer_questions(const AttachOptions& options, const live::Report& report);
+Answers answer_questions(const AttachOptions& options, const live::Report& report, live::Twin& twin);
 
 /// Nothing if `text` is empty. Throws InputError.
 std::optional<Seconds> duration_option(std::string_view option, const std::string& text, Interval allowed);

@@ -9,7 +9,6 @@
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 #include "model/live/clock_text.hpp"
-#include "model/live/reading/queries.hpp"
 
 namespace twinrack::cli {
 namespace {
@@ -118,7 +117,7 @@ std::string request_answer_text(const live::RequestAnswer& answer, bool has_rang
   rows.front().emplace_back("Ends");
   std::string refused;
   for (const live::RequestAnswer::Variant& variant : answer.variants) {
-    const std::string name = variant.changes.empty() ? "As given" : live::quoted_words(variant.changes);
+    const std::string name = variant.changes.empty() ? "As given" : quoted_line(variant.changes);
     if (!variant.refusal.empty()) {
       refused += fmt::format("With {} it would be refused: {}\n", name, one_line(variant.refusal));
       continue;
@@ -137,7 +136,7 @@ std::string request_answer_text(const live::RequestAnswer& answer, bool has_rang
   const live::RequestAnswer::Variant& best = answer.variants[answer.best];
   const Seconds gain = asked.end.by_habits.likely - best.end.by_habits.likely;
   if (answer.best > 0) {
-    verdict += fmt::format(" With {} it would finish {}sooner.", live::quoted_words(best.changes),
+    verdict += fmt::format(" With {} it would finish {}sooner.", quoted_line(best.changes),
                            gain == never ? "" : format_duration(minute * std::round(gain / minute)) + ' ');
   } else if (rows.size() > 2) {
     verdict += " No smaller request would finish sooner.";
@@ -193,8 +192,7 @@ std::string state_text(const live::Report& report) {
   if (report.effort.rough)
     text += labelled("", "rough: for a cluster this busy, backfill is only modelled every 10 min");
   for (const live::Gap& gap : observation.gaps)
-    text += labelled(&gap == observation.gaps.data() ? "Not visible" : "",
-                     gap.what + (gap.cause.empty() ? "" : " (" + gap.cause + ")"));
+    text += labelled(&gap == observation.gaps.data() ? "Not visible" : "", gap.text());
   return text;
 }
 

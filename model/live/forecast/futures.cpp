@@ -3,7 +3,7 @@
 #include <ctime>
 
 #include "model/run/plain_clock.hpp"
-#include "model/run/playout.hpp"
+#include "model/run/resumable_playout.hpp"
 
 namespace twinrack::live {
 namespace {
@@ -27,7 +27,8 @@ Habits::Subject subject_of(const Job& job) {
 }  // namespace
 
 Seconds play_futures(const Scene& scene, const Habits& habits, const Effort& effort,
-                     const std::function<void(const Run&)>& look) {
+                     const std::function<void(const Run&)>& look,
+                     const std::function<bool(const History&)>& is_settled) {
   if (!scene.workload.programs.empty() || !scene.classes.empty())
     throw InputError({}, "a forecast takes only jobs with fixed runtimes; save the snapshot and use `twinrack run`");
   Scene lean{.cluster = scene.cluster, .workload = scene.workload, .actions = scene.actions};
@@ -57,8 +58,10 @@ Seconds play_futures(const Scene& scene, const Habits& habits, const Effort& eff
       return next > horizon;
     };
     PlainClock clock;
-    look(play_out(lean, {.start_machine = [&](const Cluster&, bool) -> SimulatedMachine& { return clock; },
-                         .stops_at = stops_at}));
+    Playout playout(lean, {.start_machine = [&](const Cluster&, bool) -> SimulatedMachine& { return clock; },
+                           .stops_at = stops_at});
+    while (playout.play_next(never) && !(is_settled && is_settled(playout.scheduler().history()))) continue;
+    look(std::move(playout).finish());
   }
   return horizon;
 }

@@ -45,9 +45,11 @@ Estimate<Value> estimate_of(std::vector<Value> values) {
 }
 
 /// Hands `look` the run by time limits and then one for each draw, and gives the time up to which they all hold. A job
-/// from the snapshot has the same runtime in the same draw of any scene; others keep theirs. Throws InputError.
+/// from the snapshot has the same runtime in the same draw of any scene; others keep theirs. A run also ends once
+/// `is_settled`. Throws InputError.
 Seconds play_futures(const Scene& scene, const Habits& habits, const Effort& effort,
-                     const std::function<void(const Run&)>& look);
+                     const std::function<void(const Run&)>& look,
+                     const std::function<bool(const History&)>& is_settled = {});
 
 /// `effort`, but rough if the scene would otherwise not get through a day within it.
 Effort affordable(const Scene& scene, Effort effort);

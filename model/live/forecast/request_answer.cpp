@@ -103,9 +103,16 @@ private:
     const std::ptrdiff_t first = later - jobs.begin();
     submission.append_to(jobs);
     std::rotate(jobs.begin() + first, jobs.end() - static_cast<std::ptrdiff_t>(submission.job_count()), jobs.end());
-    return play_futures(scene, habits_, effort, [&](const Run& run) {
-      look(std::span(run.history.attempts).subspan(first, submission.job_count()));
-    });
+    const auto tasks_in = [&](const History& history) {
+      return std::span(history.attempts).subspan(first, submission.job_count());
+    };
+    // From the end, where an array's last task to start is found at once.
+    const auto all_have_started = [&](const History& history) {
+      const std::span<const Attempt> tasks = tasks_in(history);
+      return std::all_of(tasks.rbegin(), tasks.rend(), [](const Attempt& task) { return task.started(); });
+    };
+    return play_futures(
+        scene, habits_, effort, [&](const Run& run) { look(tasks_in(run.history)); }, all_have_started);
   }
 
   void try_variant(Words changes, Seconds runtime) {

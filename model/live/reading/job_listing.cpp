@@ -1,7 +1,6 @@
 #include "model/live/reading/job_listing.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/format.h>
 
@@ -10,69 +9,12 @@
 #include "model/base/text.hpp"
 #include "model/formats/job_log.hpp"
 #include "model/formats/logs/sacct_values.hpp"
+#include "model/live/reading/job_records.hpp"
 #include "model/live/reading/job_request.hpp"
 #include "model/workload/dependency.hpp"
 
 namespace twinrack::live {
 namespace {
-
-struct JobRecord {
-  Record job;
-  std::vector<Record> nodes;  ///< The lines of --details.
-};
-
-/// scontrol quotes nothing. A job's name is all up to the line with its user, and from its command on, paths and
-/// comments may hold anything, so there only a few known lines are read.
-class JobSplitter {
-public:
-  void read_line(std::string_view line) {
-    const std::string_view pairs = trimmed(line);
-    const std::string_view key = pairs.substr(0, pairs.find('='));
-    if (name_start_ != nullptr) {
-      if (!line.starts_with("   ") || !is_one_of(key, "UserId HetJobIdSet PackJobIdSet")) return;
-      records_.back().job.add("JobName", {name_start_, line.data() - 1});
-      name_start_ = nullptr;
-    }
-    if (line.starts_with("JobId=") && (after_blank_ || records_.empty())) {
-      start_record(line);
-    } else if (!records_.empty() && line.starts_with("   ")) {
-      read_pairs(key, pairs);
-    }
-    after_blank_ = pairs.empty();
-  }
-
-  const std::vector<JobRecord>& records() const { return records_; }
-
-private:
-  void start_record(std::string_view line) {
-    const std::size_t name = line.find("Name=");
-    if (name == std::string_view::npos) return;
-    records_.emplace_back().job.add_words(line.substr(0, name));
-    name_start_ = line.substr(name + 5).data();
-    in_free_text_ = false;
-  }
-
-  void read_pairs(std::string_view key, std::string_view pairs) {
-    JobRecord& record = records_.back();
-    in_free_text_ |= key == "Command";
-    if (in_free_text_) {
-      if (key.starts_with("TresPer") || key.ends_with("PerTres") ||
-          is_one_of(key, "NtasksPerTRES GresEnforceBind KillOInInvalidDependent SpreadJob")) {
-        record.job.add_words(pairs);
-      }
-    } else if (key == "Nodes") {
-      record.nodes.emplace_back().add_words(pairs);
-    } else if (key == "Reservation") {
-      record.job.add(key, pairs.substr(pairs.find('=') + 1));
-    } else {
-      record.job.add_words(pairs);
-    }
-  }
-
-  std::vector<JobRecord> records_;
-  const char* name_start_ = nullptr;
-  bool after_blank_ = false, in_free_text_ = false;
-};
 
 int as_int(std::int64_t count) { return static_cast<int>(std::min<std::int64_t>(count, no_limit)); }
 
@@ -84,7 +26,7 @@ std::vector<Holding> spread_evenly(std::string_view nodes, const Tres& total) {
   return {holding};
 }
 
-std::vector<Holding> holdings_of(const JobRecord& record) {
+std::vector<Holding> holdings_of(const ListedJob& record) {
   Tres total = tres_of(record.job);
   total.cpus = record.job.count("NumCPUs");
   if (record.nodes.empty()) return spread_evenly(record.job["NodeList"], total);
@@ -146,7 +88,7 @@ void read_identity(const Record& record, ObservedJob& job) {
   job.reservation = Symbol(record["Reservation"]);
 }
 
-std::optional<ObservedJob> job_of(const JobRecord& listed) {
+std::optional<ObservedJob> job_of(const ListedJob& listed) {
   const Record& record = listed.job;
   const auto state = state_of(record["JobState"]);
   ObservedJob job{.submit = record.moment("SubmitTime"), .priority = record.count("Priority")};
@@ -172,11 +114,11 @@ std::optional<ObservedJob> job_of(const JobRecord& listed) {
 
 }  // namespace
 
-std::vector<ObservedJob> read_job_listing(std::string_view text, std::vector<Gap>& gaps) {
-  JobSplitter splitter;
-  for_each_line(text, [&](std::string_view line, int /*number*/) { splitter.read_line(line); });
+std::vector<ObservedJob> read_job_listing(std::string_view text, std::vector<Gap>& gaps, std::string_view mark,
+                                          const std::function<std::string()>& list_ids) {
+  const std::vector<ListedJob> records = listed_jobs(text, mark, list_ids);
   std::vector<ObservedJob> jobs;
-  for (const JobRecord& record : splitter.records()) {
+  for (const ListedJob& record : records) {
     try {
       if (std::optional<ObservedJob> job = job_of(record)) jobs.push_back(std::move(*job));
     } catch (const InputError&) {
@@ -186,17 +128,26 @@ std::vector<ObservedJob> read_job_listing(std::string_view text, std::vector<Gap
   std::ranges::stable_sort(jobs, {}, &ObservedJob::id);
   const auto repeats = std::ranges::unique(jobs, {}, &ObservedJob::id);
   jobs.erase(repeats.begin(), repeats.end());
-  if (const std::ptrdiff_t lost = std::ssize(splitter.records()) - std::ssize(jobs); lost > 0)
+  if (const std::ptrdiff_t lost = std::ssize(records) - std::ssize(jobs); lost > 0)
     gaps.push_back({counted(lost, "job") + " that `scontrol show job` lists in a form that is not understood"});
   return jobs;
 }
 
-std::vector<ObservedJob> read_job_history(std::string text) {
-  // Whatever a login script printed comes before the header.
-  const std::size_t header = text.find("JobID|");
-  text.erase(0, header == std::string::npos ? header : text.rfind('\n', header) + 1);
-  if (trimmed(text).find('\n') == std::string_view::npos) return {};
-  const Workload log = read_job_log({"sacct", std::move(text)}).workload;
+std::vector<ObservedJob> read_job_history(std::string_view text, std::string_view mark) {
+  if (text.find(mark) == std::string_view::npos) mark = "";
+  std::string table;
+  for_each_line(text, [&](std::string_view line, int /*number*/) {
+    // Whatever a login script printed comes before the header.
+    if (line.find(table.empty() ? "JobID|" : mark) == std::string_view::npos) return;
+    if (!mark.empty()) {
+      for (std::size_t at = 0; (at = line.find(mark)) != std::string_view::npos; line.remove_prefix(at + mark.size()))
+        table += line.substr(0, at);
+    }
+    table.append(line) += '\n';
+  });
+  if (trimmed(table).find('\n') == std::string_view::npos) return {};
+
+  const Workload log = read_job_log({"sacct", std::move(table)}).workload;
   const Seconds zero{static_cast<double>(log.calendar.epoch)};
   std::vector<ObservedJob> jobs;
   for (const Job& job : log.jobs) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -8,9 +9,12 @@
 namespace twinrack::live {
 
 /// `scontrol show job`, with or without --details, in order of id. A record that cannot be read is counted in `gaps`.
-std::vector<ObservedJob> read_job_listing(std::string_view text, std::vector<Gap>& gaps);
+/// If its dates end in `mark`, no other line passes for a job's. `list_ids` gives the answer to Query::JobIds, and is
+/// called only if some text imitates a job's first line.
+std::vector<ObservedJob> read_job_listing(std::string_view text, std::vector<Gap>& gaps, std::string_view mark = "",
+                                          const std::function<std::string()>& list_ids = {});
 
-/// The jobs in sacct's output that started, each as if it were over. Throws InputError.
-std::vector<ObservedJob> read_job_history(std::string text);
+/// The jobs in sacct's output that started, each as if it were over. `mark` is as above. Throws InputError.
+std::vector<ObservedJob> read_job_history(std::string_view text, std::string_view mark = "");
 
 }  // namespace twinrack::live

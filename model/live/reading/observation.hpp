@@ -61,6 +61,8 @@ struct Table {
 struct Gap {
   std::string what;
   std::string cause;  ///< A command's own words, which may name people and machines.
+
+  std::string text() const { return cause.empty() ? what : what + " (" + cause + ")"; }
 };
 
 struct Observation {

@@ -63,7 +63,7 @@ bool shows_several_users(const Table& table) {
 Observation Observer::observe() {
   // If this fails, jobs may come and go unseen until the next time, so their history is then read at once.
   const Seconds accounting_read = std::exchange(accounting_read_, never);
-  const std::string config = ask_(command_of(Query::Config));
+  const std::string config = ask(Query::Config);
   Observation observation = read_controller(config);
   accounting_read_ = accounting_read;
   add_accounting(config, observation);
@@ -78,26 +78,29 @@ Observation Observer::observe() {
 Observation Observer::read_controller(const std::string& config) {
   Observation observation{.version = std::string(config_value(config, "SLURM_VERSION"))};
   read_clock(config, observation);
-  observation.jobs = read_job_listing(ask_(command_of(Query::Jobs)), observation.gaps);
-  const std::string nodes = ask_(command_of(Query::Nodes));
+  const std::string mark = new_mark();
+  observation.jobs = read_job_listing(ask(Query::Jobs, "", mark), observation.gaps, mark, [&] {
+    std::string ids;
+    attempt("the true ids of jobs whose text imitates scontrol's lines", observation.gaps,
+            [&] { ids = ask(Query::JobIds); });
+    return ids;
+  });
+  const std::string nodes = ask(Query::Nodes);
   observation.nodes = read_node_states(nodes);
   if (observation.nodes.empty())
     throw Unanswered("`scontrol show node` lists no node; a site that hides them with PrivateData cannot be attached");
 
   std::string listing =
       fmt::format("{}\n{}\n{}\n", from_first(config, "Configuration data"), from_first(nodes, "NodeName="),
-                  from_first(ask_(command_of(Query::Partitions)), "PartitionName="));
+                  from_first(ask(Query::Partitions), "PartitionName="));
   if (config_value(config, "TopologyPlugin") == "topology/tree") {
-    attempt("the switches", observation.gaps,
-            [&] { listing += from_first(ask_(command_of(Query::Topology)), "SwitchName="); });
+    attempt("the switches", observation.gaps, [&] { listing += from_first(ask(Query::Topology), "SwitchName="); });
   }
   observation.platform = read_platform({"scontrol", std::move(listing)}, observation.platform_notes);
   observation.platform.erase("down");
   sum_up_unknown_keys(observation);
 
-  const auto read = [&] {
-    observation.reservations = read_reservations(ask_(command_of(Query::Reservations)), observation.gaps);
-  };
+  const auto read = [&] { observation.reservations = read_reservations(ask(Query::Reservations), observation.gaps); };
   // Where nothing hides them, a forecast without them would be wrong for no good reason.
   if (is_private(config, "reservations reservation")) {
     attempt("reservations", observation.gaps, read);
@@ -127,7 +130,7 @@ void Observer::add_accounting(std::string_view config, Observation& observation)
   std::ranges::copy(accounting_gaps_, std::back_inserter(observation.gaps));
   if (config_value(config, "PriorityType") == "priority/multifactor") {
     attempt(shares_.rows.empty() ? "fair-share usage" : "the latest fair-share usage", observation.gaps,
-            [&] { shares_ = read_table(ask_(command_of(Query::Shares)), "Account"); });
+            [&] { shares_ = read_table(ask(Query::Shares), "Account"); });
     if (is_private(config, "usage") && !shows_several_users(shares_))
       observation.gaps.push_back({"other users' fair-share usage (PrivateData)"});
   }
@@ -145,9 +148,9 @@ void Observer::read_accounting(const std::string& cluster, const Observation& ob
   const bool answered =
       attempt(qos_.rows.empty() ? "accounts, QOS and past jobs" : "the latest accounts, QOS and past jobs",
               accounting_gaps_, [&] {
-                qos_ = read_table(ask_(command_of(Query::Qos)), "Name");
-                associations_ = read_table(ask_(command_of(Query::Associations, cluster)), "Account");
-                users_ = read_table(ask_(command_of(Query::Users)), "User");
+                qos_ = read_table(ask(Query::Qos), "Name");
+                associations_ = read_table(ask(Query::Associations, cluster), "Account");
+                users_ = read_table(ask(Query::Users), "User");
               });
   if (answered && history_ > Seconds{}) read_history(observation);
 }
@@ -157,7 +160,8 @@ void Observer::read_history(const Observation& observation) {
   const Seconds known_until = history_read_ == never ? Seconds{} : history_read_ - hour * 2;
   const std::string since = observation.calendar({}).format(std::max(known_until, observation.now - span_));
   const bool answered = attempt(history_read_ == never ? "past jobs" : "the latest past jobs", accounting_gaps_, [&] {
-    for (ObservedJob& job : read_job_history(ask_(command_of(Query::History, since)))) {
+    const std::string mark = new_mark();
+    for (ObservedJob& job : read_job_history(ask(Query::History, since, mark), mark)) {
       if (job.start + job.elapsed < observation.now) past_.try_emplace({job.start.value, job.id}, std::move(job));
     }
   });

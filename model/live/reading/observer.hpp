@@ -18,7 +18,7 @@ public:
 };
 
 /// Runs a command on the cluster and gives its output. Throws Unanswered.
-using Ask = std::function<std::string(const Words& command)>;
+using Ask = std::function<std::string(const Words& command, const Words& variables)>;
 
 /// Reads one cluster again and again. What slurmdbd holds is costly and changes slowly, so it is read less often.
 class Observer {
@@ -33,6 +33,9 @@ public:
   Observation observe();
 
 private:
+  std::string ask(Query query, std::string_view value = "", std::string_view mark = "") const {
+    return ask_(command_of(query, value), query_environment(mark));
+  }
   Observation read_controller(const std::string& config);
   void read_accounting(const std::string& cluster, const Observation& observation);
   void read_history(const Observation& observation);

@@ -47,7 +47,7 @@ std::int64_t Record::count(std::string_view key) const {
 Seconds Record::moment(std::string_view key) const { return parse_moment((*this)[key]); }
 
 Seconds parse_moment(std::string_view text) {
-  const auto moment = sacct::parse_date(text).month_first;
+  const auto moment = sacct::parse_date(text.substr(0, text.find('_'))).month_first;
   return moment ? Seconds{static_cast<double>(*moment)} : never;
 }
 

@@ -28,7 +28,7 @@ private:
   std::vector<std::pair<std::string_view, std::string_view>> pairs_;
 };
 
-/// Since 1970 in UTC; `never` for "Unknown" and the like.
+/// Since 1970 in UTC; `never` for "Unknown" and the like. A mark at its end is ignored.
 Seconds parse_moment(std::string_view text);
 
 /// The GPUs in any version's spelling: "gpu:2", "gres:gpu:a100:2", "cpu=4,gres/gpu=2" or "gpu:a100:2(IDX:0,3)".

@@ -9,6 +9,8 @@
 
 #include "model/base/text.hpp"
 #include "model/commands/command_line.hpp"
+#include "model/live/reading/job_listing.hpp"
+#include "model/live/reading/queries.hpp"
 #include "tests/support/playing.hpp"
 #include "tests/support/test_slurm.hpp"
 
@@ -35,6 +37,11 @@ AccountingStorageEnforce=associations,limits,qos
 AccountingStorageTRES=gres/gpu
 )";
 constexpr const char* odd_name = "a b|c;touch pwned;'d\" $(touch pwned) {x} JobState=FAILED";
+
+/// Whole lines of `scontrol show job`.
+constexpr const char* false_job =
+    "x\n   UserId=bob(1)\n   JobState=PENDING\n   SubmitTime=2027-01-01T00:00:00\n\nJobId=777 JobName=false\n   "
+    "UserId=bob(1)\n   JobState=PENDING\n   SubmitTime=2027-01-01T00:00:00\n\nJobId=778 JobName=y";
 
 using States = std::map<std::string, std::string>;
 
@@ -146,7 +153,7 @@ private slots:
     submit(slurm, "carol", "-p gpu --gpus=8 -t 30");
     submit(slurm, "alice", fmt::format("-d afterok:{},afterany:{}", odd_job_, array));
     submit(slurm, "alice", "--begin=now+1hour");
-    submit(slurm, "alice", "--hold");
+    submit(slurm, "alice", fmt::format("--hold --comment='{}'", false_job), false_job);
     slurm.shell(fmt::format("scontrol hold {}; scontrol suspend {}; scontrol update JobId={} TimeLimit=3-0",
                             submit(slurm, "dave", "--hold"), suspended, odd_job_));
     slurm.output({"scontrol", "update", "NodeName=n1", "State=DRAIN", "Reason=ask dave; it's {bad} | worse"});
@@ -172,6 +179,7 @@ private slots:
     };
     QCOMPARE(named(odd_name), 1);
     QCOMPARE(named("two\nlines"), 1);
+    QCOMPARE(named(false_job), 1);
   }
 
   void runsOnlyTheReadsThatItLists() {
@@ -196,8 +204,8 @@ private slots:
     const std::string docs = contents(source_dir() / "docs/attach.md");
     const std::string spied = contents(slurm_->home("alice") / "spied");
     const std::string log = contents(slurm_->home("alice") / "asked/commands.log");
-    QCOMPARE(split(spied, "\n").size(), 10U);
-    QCOMPARE(split(log, "\n").size(), 11U);
+    QCOMPARE(split(spied, "\n").size(), 11U);
+    QCOMPARE(split(log, "\n").size(), 12U);
     for (const std::string_view line : split(spied, "\n")) {
       VERIFY_CONTAINS(log, line);
       QString listed = QString::fromStdString(std::string(line));
@@ -225,8 +233,21 @@ private slots:
     QCOMPARE(attach({"--once", "--ssh=-oProxyCommand=true"}, "alice", mock).status, 2);
   }
 
+  void readsTheHistoryOfAClusterInAnotherTimeZone() {
+    const auto in_zone = [&](const std::string& zone) {
+      Words command = live::query_environment("_mark12");
+      command.insert(command.begin(), {"env", "TZ=" + zone});
+      std::ranges::copy(live::command_of(live::Query::History, "2020-01-01"), std::back_inserter(command));
+      const std::vector<live::ObservedJob> jobs = live::read_job_history(slurm_->output(command), "_mark12");
+      return std::ranges::min(jobs, {}, &live::ObservedJob::id).start.value;
+    };
+    const double real = std::stod(slurm_->shell("SLURM_TIME_FORMAT=%s sacct -nXP -j 1 -o start"));
+    QCOMPARE(in_zone("UTC"), real);
+    QCOMPARE(in_zone("XYZ-5:30"), real);
+  }
+
   void anonymisedSnapshotNamesNobodyAndRunsTheSame() {
-    QCOMPARE(attach({"--once", "--anonymise", "--out", "shared"}).status, 0);
+    VERIFY_CONTAINS(attach({"--anonymise", "--out", "shared", "--sbatch", "-t 5"}).out, "It would start");
     QCOMPARE(
         slurm_->shell("grep -rhoE 'alice|bob|carol|dave|physics|biology|urgent|pwned|lines' shared || true", "alice"),
         "");

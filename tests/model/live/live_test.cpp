@@ -37,7 +37,7 @@ QString request_in(const std::string& lines) {
   std::vector<Gap> gaps;
   const auto jobs = read_job_listing(
       "JobId=7 JobName=x\n   UserId=al(1)\n   JobState=PENDING SubmitTime=2027-01-02T17:00:00\n" + lines, gaps);
-  return QString::fromStdString(quoted_words(jobs.at(0).request));
+  return QString::fromStdString(quoted_line(jobs.at(0).request));
 }
 
 ObservedJob ran(const char* user, const char* name, double minutes, double limit,
@@ -57,7 +57,7 @@ class LiveTest : public QObject {
 private slots:
   void samplesBecomeASceneWithSlurmsIdsAndNodes() {
     const Report report = look_at({});
-    QCOMPARE(QString::fromStdString(fmt::to_string(fmt::join(gap_notes(report.observation), "; "))), "");
+    QVERIFY(report.observation.gaps.empty());
     const Run run = play(report.scene);
     // JOBID PARTITION NAME USER STATE TIME TIME_LIMIT NODES NODELIST(REASON)
     const std::string listing = RecordedCluster::sample("squeue-l.txt");
@@ -173,28 +173,28 @@ jobs:
 
   void pastIsReplayedAndTheFutureStaysTheSame() {
     const Report report = look_at({});
-    const std::string yaml = snapshot_yaml(report.observation, report.habits, report.observation.now - hour);
-    const Run run = play(load_snapshot(yaml, {"events.+={at: 0s, do: scancel --name=finetune}"}));
+    const Document snapshot = report.snapshot(report.observation.now - hour);
+    const Run run = play(load_snapshot(snapshot, {"events.+={at: 0s, do: scancel --name=finetune}"}));
     QCOMPARE(attempt_named(run, "climate_ensemble_run").start.value, 3600 - 319);
     QCOMPARE(attempt_named(run, "overruns").state, JobState::Timeout);
     QCOMPARE(attempt_named(run, "finetune").end.value, 3600);
-    const Run whole = play(load_snapshot(yaml));
+    const Run whole = play(load_snapshot(snapshot));
     const Run future = play(report.scene);
     for (const char* name : {"wide", "wide2", "train2", "analyse"})
       QVERIFY2(std::abs((attempt_named(whole, name).start - hour - attempt_named(future, name).start).value) < 1, name);
   }
 
   void snapshotTakesOtherPoliciesAndHardware() {
-    const std::string yaml = look_at({}).yaml;
+    const Document snapshot = look_at({}).snapshot();
     for (const char* setting : {"policy=fcfs", "policy=easy", "policy=conservative", "nodes.s.count=1",
                                 "nodes.n.count=30", "nodes.n.memory=450GB"}) {
-      const Run run = play(load_snapshot(yaml, {setting}));
+      const Run run = play(load_snapshot(snapshot, {setting}));
       QVERIFY2(attempt_named(run, "climate_ensemble_run").start == Seconds{} && attempt_named(run, "analyse").started(),
                setting);
     }
-    QCOMPARE(attempt_named(play(load_snapshot(yaml, {"nodes.n.count=31"})), "wide").start.value, 0);
+    QCOMPARE(attempt_named(play(load_snapshot(snapshot, {"nodes.n.count=31"})), "wide").start.value, 0);
     const Run failed =
-        play(load_snapshot(yaml, {"events.+={at: 0s, do: scontrol update NodeName=gpu2 State=DOWN Reason=x}"}));
+        play(load_snapshot(snapshot, {"events.+={at: 0s, do: scontrol update NodeName=gpu2 State=DOWN Reason=x}"}));
     QCOMPARE(attempt_named(failed, "train").state, JobState::NodeFail);
     QCOMPARE(attempt_named(failed, "train", 2).time_limit.value, 12 * 3600);
   }
@@ -252,6 +252,44 @@ jobs:
         "--exclusive");
   }
 
+  void savedSnapshotRunsAsTheForecastDoes() {
+    const Report report = look_at({});
+    const Run saved = play(scene_of(snapshot_yaml(report.snapshot())));
+    const Run own = play(report.scene);
+    QVERIFY(std::ranges::equal(saved.history.attempts, own.history.attempts, {}, &Attempt::start, &Attempt::start));
+  }
+
+  void freeTextCannotPassForAJob() {
+    const auto record = [](int id, int uid, const std::string& name, const std::string& mark,
+                           const std::string& comment) {
+      return fmt::format(
+          "JobId={} JobName={}\n   UserId=u{}({})\n   JobState=PENDING\n   SubmitTime=2027-01-02T17:00:00{} "
+          "EligibleTime=Unknown\n   Command=x\n   Comment={}\n   Power=\n   \n\n",
+          id, name, uid, uid, mark, comment);
+    };
+    // A new job, and another user's.
+    const std::string forged = "x\n   UserId=u9(9)\n\n" + record(77, 9, "new", "_guess", "") +
+                               record(3, 30, "other", "", "") + "JobId=1 JobName=y";
+    const std::string listing =
+        record(1, 10, "a", "_mark", forged) + record(2, 20, forged, "_mark", "") + record(3, 30, "c", "_mark", forged);
+    std::vector<Gap> gaps;
+    std::string seen;
+    for (const ObservedJob& job : read_job_listing(listing, gaps, "_mark", [] {
+           return "1,10,2027-01-02T17:00:00\n2,20,2027-01-02T17:00:00\n3,30,2027-01-02T17:00:00\n";
+         }))
+      seen += fmt::format("{} {} {};", job.id.number, job.user.str(), job.name.str());
+    QCOMPARE(seen, "1 u10 a;2 u20 " + forged + ";3 u30 c;");
+    QVERIFY(gaps.empty());
+
+    const auto row = [](int id, std::string_view mark) {
+      return fmt::format(
+          "{0}|al|2027-01-02T17:00:00{1}|2027-01-02T17:00:00{1}|2027-01-02T18:00:00{1}|COMPLETED|1|n1|x\n", id, mark);
+    };
+    const std::string history =
+        "JobID|User|Submit|Start|End|State|NCPUS|NodeList|JobName\n" + row(1, "_mark") + row(77, "");
+    QCOMPARE(read_job_history(history, "_mark").size(), 1U);
+  }
+
   void damagedListingsNeverCrash() {
     const RecordedCluster whole;
     Random random(8);
@@ -292,7 +330,7 @@ jobs:
     const RequestAnswer answer =
         answer_request({split_words("-N 10 --exclusive -t 60"), Symbol("bob"), hour}, report.scene, {}, {});
     QVERIFY(answer.variants.at(0).start.by_limits > hour * 7);
-    QCOMPARE(quoted_words(answer.variants.at(answer.best).changes), "--nodes=5 --time=02:00:00");
+    QCOMPARE(quoted_line(answer.variants.at(answer.best).changes), "--nodes=5 --time=02:00:00");
     QVERIFY(answer.variants.at(answer.best).end.by_limits <= hour * 2 + Seconds{30});
     VERIFY_CONTAINS(
         answer_request({split_words("--mem=9T"), Symbol("bob")}, report.scene, {}, {}).variants.at(0).refusal,
