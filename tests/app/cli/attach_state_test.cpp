@@ -241,7 +241,8 @@ private slots:
       const std::vector<live::ObservedJob> jobs = live::read_job_history(slurm_->output(command), "_mark12");
       return std::ranges::min(jobs, {}, &live::ObservedJob::id).start.value;
     };
-    const double real = std::stod(slurm_->shell("SLURM_TIME_FORMAT=%s sacct -nXP -j 1 -o start"));
+    const double real =
+        std::stod(slurm_->shell("SLURM_TIME_FORMAT=%s sacct -anXP -S 2020-01-01 --name=fails -o start"));
     QCOMPARE(in_zone("UTC"), real);
     QCOMPARE(in_zone("XYZ-5:30"), real);
   }
