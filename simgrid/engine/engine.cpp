@@ -9,6 +9,8 @@
 #include <simgrid/s4u/Host.hpp>
 #include <xbt/log.h>
 
+#include "model/base/input_error.hpp"
+
 namespace twinrack {
 namespace {
 
@@ -52,19 +54,34 @@ void Engine::on_completion(const simgrid::s4u::Activity& activity) {
   stop_signal_.insert(task.activities.front().get());
 }
 
+/// SimGrid adds a difference to its clock, and never ends an activity whose date it then misses by a nanosecond. Past
+/// 97 days, rounding is enough for that. A hop that at most doubles the clock has an exact difference.
+void Engine::run_towards(Seconds moment) {
+  constexpr double first_hop = 1 << 22;
+  constexpr double horizon = 1e12;
+  for (double hop = simgrid::s4u::Engine::get_clock(); done_.empty() && hop < moment.value;) {
+    if (hop >= horizon) {
+      throw InputError({},
+                       "this run would last over 30,000 years, which is the limit; check the units of the jobs' work, "
+                       "and of the platform's speeds and bandwidths");
+    }
+    hop = std::min({moment.value, horizon, std::max(first_hop, 2 * simgrid::s4u::Engine::get_clock())});
+    engine_->run_until(hop);
+  }
+}
+
 Seconds Engine::advance_to(Seconds moment) {
   done_.clear();
   if (!cancelled_.empty()) engine_->run_until(simgrid::s4u::Engine::get_clock());
   cancelled_.clear();
-  if (done_.empty() && moment.value > simgrid::s4u::Engine::get_clock())
-    engine_->run_until(moment == never ? -1 : moment.value);
+  run_towards(moment);
   stop_signal_.clear();
   for (const JobIndex job : done_) tasks_.erase(job);
   std::ranges::sort(done_);
   // SimGrid adds up steps, so a time with a fraction can come out wrong in its last bits.
   const double clock = simgrid::s4u::Engine::get_clock();
   constexpr double precision = 1e-5;
-  return now_ = clock > moment.value - precision ? moment : std::max(now_, Seconds{std::round(clock * 1e6) / 1e6});
+  return now_ = clock >= moment.value - precision ? moment : std::max(now_, Seconds{std::round(clock * 1e6) / 1e6});
 }
 
 simgrid::s4u::ActivityPtr Engine::start_flow(const Flow& flow) const {

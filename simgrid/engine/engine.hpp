@@ -31,6 +31,8 @@ private:
   };
 
   simgrid::s4u::ActivityPtr start_flow(const Flow& flow) const;
+  /// Until `moment`, or until a step is done.
+  void run_towards(Seconds moment);
   void on_completion(const simgrid::s4u::Activity& activity);
 
   /// Never destroyed: the process ends with the run, and taking a large platform apart costs more than building it.
