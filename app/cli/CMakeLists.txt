@@ -4,7 +4,5 @@ pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 add_executable(twinrack main.cpp)
 twinrack_sources(twinrack ${CMAKE_CURRENT_SOURCE_DIR})
-# CLI11 is slow to compile, and seldom needs to be.
-set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(twinrack PRIVATE twinrack_simgrid CLI11::CLI11 PkgConfig::libedit)
 target_compile_definitions(twinrack PRIVATE TWINRACK_VERSION="${PROJECT_VERSION}")

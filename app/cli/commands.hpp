@@ -8,7 +8,7 @@
 #include "model/formats/scene_file.hpp"
 
 /// The commands, one to a file. Each prints its result or throws; main.cpp turns that into an exit status.
-/// To add one, declare it here and give it its options in command_line.cpp.
+/// To add one, declare it here and give it its options in options/.
 namespace twinrack::cli {
 
 struct RunOptions {
