@@ -36,6 +36,13 @@ private Q_SLOTS:
     VERIFY_CONTAINS(output_of("twinrack gui"), "Install the package twinrack-gui");
   }
 
+  void the_kernels_keep_the_libraries_that_they_were_built_with() {
+    const QString libraries = "/lib/twinrack/kernel | grep -o '/[^ ]*openblas[^ ]*'";
+    const std::string built = output_of("ldd \"$TWINRACK_BIN_DIR\"/.." + libraries);
+    VERIFY_CONTAINS(built, "openblas");
+    QCOMPARE(output_of("ldd prefix" + libraries), built);
+  }
+
   void the_man_page_names_every_command_and_bash_completes_them() {
     const auto completions = [&](const QString& line) {
       return output_of(". prefix/share/bash-completion/completions/twinrack; COMP_WORDS=(" + line +
@@ -48,7 +55,7 @@ private Q_SLOTS:
     QCOMPARE(completions("twinrack run backf"), "backfill");
     const QStringList commands = QString::fromStdString(completions("twinrack ''")).split(' ');
     QVERIFY(commands.size() > 10);
-    const QString page = QString::fromStdString(test::contents(scratch_.path("prefix/share/man/man1/twinrack.1")));
+    const QString page = QString::fromStdString(output_of("zcat prefix/share/man/man1/twinrack.1.gz"));
     for (const QString& command : commands)
       QVERIFY2(page.contains(QRegularExpression("\n\\.BR? (.* )?" + command + "[ \n]")), qPrintable(command));
   }
