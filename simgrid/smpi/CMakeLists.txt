@@ -6,6 +6,9 @@ target_include_directories(twinrack_smpi_kernel SYSTEM PRIVATE ${simgrid_headers
 # A rank's threads are modelled, so only OpenMP's vector pragmas count.
 target_compile_options(twinrack_smpi_kernel PRIVATE -fopenmp-simd -Wno-unknown-pragmas)
 target_link_libraries(twinrack_smpi_kernel PRIVATE PkgConfig::SimGrid PkgConfig::OpenBLAS)
+# SimGrid's program loads it and switches stacks, which AddressSanitizer cannot follow. It checks the native build.
+target_compile_options(twinrack_smpi_kernel PRIVATE -fno-sanitize=address)
+target_link_options(twinrack_smpi_kernel PRIVATE -fno-sanitize=address)
 # So that the kernels call our collectives, although SimGrid's are loaded first.
 target_link_options(twinrack_smpi_kernel PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(twinrack_smpi_kernel PROPERTIES
