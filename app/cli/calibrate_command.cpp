@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -47,9 +46,9 @@ public:
 
   std::vector<Trial> timed(std::vector<Trial> trials, std::string_view purpose) const {
     trials = time_trials(std::move(trials), rounds_, {machine.name, other_}, [&](int round, int cases) {
-      fmt::print(
-          stderr, "{}: {}, {}\n", purpose, counted(cases, "case"),
-          round <= rounds_ ? fmt::format("round {} of {}", round, rounds_) : "again, as other programs were busy");
+      print_diagnostic(fmt::format(
+          "{}: {}, {}\n", purpose, counted(cases, "case"),
+          round <= rounds_ ? fmt::format("round {} of {}", round, rounds_) : "again, as other programs were busy"));
     });
     if (const auto disturbed = std::ranges::count_if(trials, &Trial::disturbed); disturbed > 0) {
       print_notes(

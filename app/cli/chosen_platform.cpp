@@ -1,11 +1,9 @@
 #include "app/cli/chosen_platform.hpp"
 
-#include <fmt/core.h>
-
 #include "app/cli/terminal.hpp"
-#include "model/base/text.hpp"
 #include "model/formats/bundled.hpp"
 #include "model/formats/platform.hpp"
+#include "model/formats/scene_source.hpp"
 
 namespace twinrack::cli {
 
@@ -15,16 +13,14 @@ Cluster chosen_platform(const PlatformOptions& options) {
                                          : find_file_or_bundled(Bundled::Platform, options.platform);
   std::vector<std::string> notes;
   Document platform = read_platform(read_text_file(file), notes);
-  for (const std::string_view setting : options.settings) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError({Symbol(fmt::format("--set {}", setting))}, "write KEY=VALUE, such as nodes.n.count=24");
-    }
-    constexpr std::string_view prefix = "platform.";
-    std::string_view key = trimmed(setting.substr(0, equals));
-    if (lowered(key).starts_with(prefix)) key.remove_prefix(prefix.size());
-    set_platform_value(platform, key, setting.substr(equals + 1));
+  SceneSource source;
+  for (const std::string& setting : options.settings) {
+    apply_setting(source, setting);
+    if (!source.root.children.empty())
+      throw InputError({Symbol("--set " + setting)}, "this is a value of a scene; here only the platform's can be set");
   }
+  for (const PlatformSetting& setting : source.platform_settings)
+    set_platform_value(platform, setting.key, setting.value);
   Cluster cluster = build_cluster(platform, notes);
   print_notes(notes);
   return cluster;

@@ -3,6 +3,9 @@
 #include <exception>
 #include <new>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "model/base/input_error.hpp"
@@ -10,6 +13,14 @@
 namespace {
 
 enum ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
+
+/// A file of ours would otherwise take the number of a closed stream, and what is printed would go into it. Writing to
+/// these still fails.
+void stand_in_for_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
 
 ExitStatus carry_out(int argc, const char* const* argv) {
   using twinrack::cli::print_error;
@@ -30,6 +41,7 @@ ExitStatus carry_out(int argc, const char* const* argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  stand_in_for_closed_streams();
   // A file past `ulimit -f` then fails as on a full disk, and is cleared away.
   std::signal(SIGXFSZ, SIG_IGN);
   // All output is flushed as it is written, and taking SimGrid apart would only cost time.

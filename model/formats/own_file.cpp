@@ -1,14 +1,12 @@
 #include "model/formats/own_file.hpp"
 
-#include <cstdio>
 #include <fstream>
 #include <system_error>
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include "model/base/input_error.hpp"
-#include "model/formats/staged_folder.hpp"
+#include "model/formats/hidden_folder.hpp"
 
 namespace twinrack {
 namespace {
@@ -26,8 +24,12 @@ void check_own_file(const std::filesystem::path& file, std::string_view mark) {
   const Location where{Symbol(file.string())};
   std::error_code error;
   const std::filesystem::path target = weakly_canonical(absolute(file, error), error);
-  if (exists(file, error) && !(is_regular_file(file, error) && is_marked(file, mark)))
-    throw InputError(where, "this exists, and twinrack did not write it, so it is not replaced; choose another name");
+  if (exists(symlink_status(target, error))) {
+    if (!is_regular_file(target, error) || !is_marked(target, mark))
+      throw InputError(where, "this exists, and twinrack did not write it, so it is not replaced; choose another name");
+    if (access(target.c_str(), W_OK) != 0) throw InputError(where, "this file is read-only; choose another name");
+  }
+  if (!target.has_filename()) throw InputError(where, "this is the name of a folder; give that of a file");
   if (!is_directory(target.parent_path(), error) || access(target.parent_path().c_str(), W_OK) != 0)
     throw InputError(where, "its folder is missing or cannot be written; choose a file in another");
 }
@@ -35,14 +37,9 @@ void check_own_file(const std::filesystem::path& file, std::string_view mark) {
 void write_own_file(const std::filesystem::path& file, std::string_view bytes, std::string_view mark) {
   check_own_file(file, mark);
   const std::filesystem::path target = weakly_canonical(absolute(file));
-  const std::filesystem::path partial = target.parent_path() / fmt::format("{}{}", StagedFolder::prefix, gettid());
-  std::FILE* const out = std::fopen(partial.c_str(), "wx");
-  bool written = out != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), out) == bytes.size();
-  written = out != nullptr && std::fclose(out) == 0 && written;
-  if (written && std::rename(partial.c_str(), target.c_str()) == 0) return;
-  const int cause = errno;
-  if (out != nullptr) unlink(partial.c_str());
-  throw std::system_error(cause, std::generic_category(), fmt::format("cannot write {}", file.string()));
+  const HiddenFolder hidden(target.parent_path(), target.parent_path());
+  hidden.write(target.filename().native(), bytes);
+  hidden.deliver(target.filename().native());
 }
 
 }  // namespace twinrack

@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
 
 #include "model/formats/jobs_csv.hpp"
 #include "model/formats/open_run.hpp"
@@ -28,7 +27,7 @@ constexpr const char* files_key = "files";
 std::vector<std::string> entries_of(const fs::path& folder) {
   std::vector<std::string> names;
   for (const fs::path& entry : fs::directory_iterator(folder)) names.push_back(entry.filename());
-  std::erase_if(names, [](const std::string& name) { return name.starts_with(StagedFolder::prefix); });
+  std::erase_if(names, [](const std::string& name) { return name.starts_with(HiddenFolder::prefix); });
   std::ranges::sort(names);
   return names;
 }
@@ -62,8 +61,7 @@ std::optional<fs::path> obstacle(const fs::path& folder, const fs::path& name) {
 }  // namespace
 
 RunFolderWriter::RunFolderWriter(const fs::path& folder, const Scene& scene)
-    : as_given_(folder), scene_yaml_(scene.resolved_yaml), inputs_(scene.inputs) {
-  if (folder.empty()) throw InputError({}, "--out is empty; give it the name of a folder");
+    : out_(folder, "the run"), scene_yaml_(scene.resolved_yaml), inputs_(scene.inputs) {
   for (const SceneInput& input : inputs_) {
     if (!fs::is_regular_file(input.source)) {
       throw InputError({Symbol(input.source.string())},
@@ -71,34 +69,30 @@ RunFolderWriter::RunFolderWriter(const fs::path& folder, const Scene& scene)
     }
   }
   try {
-    folder_ = fs::weakly_canonical(fs::absolute(folder));
-    if (!folder_.has_filename()) folder_ = folder_.parent_path();
-    require_writable();
+    // Another twinrack may be in the middle of saving there.
+    const FolderLock lock(out_.path());
     replaceable_files();
   } catch (const fs::filesystem_error& error) {
-    refuse(error.code().message());
+    out_.refuse(error.code().message());
   }
 }
 
 void RunFolderWriter::write(const Run& run, const Summary& summary) const {
   const std::vector<std::string> files = new_files();
-  StagedFolder stage(folder_);
-  const auto write_text = [&](std::string_view name, const std::string& text) {
-    stage.write(name, [&](const Sink& sink) { sink(text); });
-  };
+  StagedFolder stage(out_.path());
   // Deferred is for where no thread can be had, as under a login node's limit on processes.
   std::future<void> stream = std::async(std::launch::async | std::launch::deferred, [&] {
     stage.write(run_file::stream, [&](const Sink& sink) { write_run_stream(run, sink); });
   });
   stage.write(run_file::jobs, [&](const Sink& sink) { write_jobs_csv(run, sink); });
   for (const SceneInput& input : inputs_) stage.copy(input.name, input.source);
-  write_text(run_file::scene, scene_yaml_ + measurements_yaml(run));
+  stage.write(run_file::scene, scene_yaml_ + measurements_yaml(run));
   Json json = summary_json(run, summary);
   json[files_key] = files;
   stream.get();
-  write_text(run_file::summary, json_text(json));
+  stage.write(run_file::summary, json_text(json));
   // Asked again because the folder may have changed during a long run.
-  stage.commit(files, replaceable_files());
+  stage.commit(files, [this] { return replaceable_files(); });
 }
 
 std::vector<std::string> RunFolderWriter::new_files() const {
@@ -111,32 +105,20 @@ std::vector<std::string> RunFolderWriter::new_files() const {
 }
 
 std::vector<std::string> RunFolderWriter::replaceable_files() const {
-  if (!fs::exists(folder_)) return {};
-  const std::vector<std::string> entries = entries_of(folder_);
-  std::vector<std::string> earlier = files_of_run(folder_);
+  const fs::path& folder = out_.path();
+  if (!fs::exists(folder)) return {};
+  const std::vector<std::string> entries = entries_of(folder);
+  std::vector<std::string> earlier = files_of_run(folder);
   if (earlier.empty() && !entries.empty()) {
-    refuse(fmt::format("it holds '{}' and is not a twinrack run", entries.front()));
+    out_.refuse(fmt::format("it holds '{}' and is not a twinrack run", entries.front()));
   }
   const std::set<std::string_view> replaceable(earlier.begin(), earlier.end());
   for (const std::string& name : new_files()) {
-    if (const auto other = replaceable.contains(name) ? std::nullopt : obstacle(folder_, name)) {
-      refuse(fmt::format("it would overwrite '{}', which twinrack did not write", other->string()));
+    if (const auto other = replaceable.contains(name) ? std::nullopt : obstacle(folder, name)) {
+      out_.refuse(fmt::format("it would overwrite '{}', which twinrack did not write", other->string()));
     }
   }
   return earlier;
-}
-
-void RunFolderWriter::require_writable() const {
-  fs::path existing = folder_;
-  while (!fs::exists(fs::symlink_status(existing))) existing = existing.parent_path();
-  const std::string subject = existing == folder_ ? "it" : existing.string();
-  if (!fs::is_directory(existing)) refuse(subject + " is not a folder");
-  if (access(existing.c_str(), W_OK | X_OK) != 0) refuse(subject + " cannot be written to");
-}
-
-void RunFolderWriter::refuse(std::string_view cause) const {
-  throw InputError({Symbol(as_given_.string())},
-                   fmt::format("the run cannot be saved here: {}. Give --out a new or empty folder", cause));
 }
 
 }  // namespace twinrack

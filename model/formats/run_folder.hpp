@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/analysis/summary.hpp"
+#include "model/formats/out_folder.hpp"
 #include "model/run/run.hpp"
 #include "model/run/scene.hpp"
 
@@ -24,11 +25,8 @@ private:
   /// The files of the run that is in the folder now, in the order they were written.
   std::vector<std::string> replaceable_files() const;
   std::vector<std::string> new_files() const;
-  void require_writable() const;
-  [[noreturn]] void refuse(std::string_view cause) const;
 
-  std::filesystem::path as_given_;
-  std::filesystem::path folder_;
+  OutFolder out_;
   std::string scene_yaml_;
   std::vector<SceneInput> inputs_;
 };

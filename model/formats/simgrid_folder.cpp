@@ -4,10 +4,9 @@
 #include <iterator>
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <zlib.h>
 
-#include "model/base/input_error.hpp"
+#include "model/formats/out_folder.hpp"
 #include "model/formats/staged_folder.hpp"
 
 namespace twinrack {
@@ -30,12 +29,8 @@ std::string plain_contents(const fs::path& file) {
   return {std::istreambuf_iterator<char>(in), {}};
 }
 
-[[noreturn]] void refuse_export(const fs::path& folder, std::string_view cause) {
-  throw InputError({Symbol(folder.string())},
-                   fmt::format("the platform cannot be exported here: {}. Give --out another folder", cause));
-}
-
-std::vector<std::string> earlier_export(const fs::path& folder, const fs::path& as_given) {
+std::vector<std::string> earlier_export(const OutFolder& out) {
+  const fs::path& folder = out.path();
   const std::string xml = plain_contents(folder / simgrid_file::platform);
   const std::size_t body = std::min(xml.size(), xml.rfind("<!--"));
   const std::string_view seals = std::string_view(xml).substr(body);
@@ -43,8 +38,7 @@ std::vector<std::string> earlier_export(const fs::path& folder, const fs::path& 
   std::vector<std::string> files;
   const auto claim = [&](const char* name, bool is_ours) {
     if (!fs::exists(fs::symlink_status(folder / name))) return;
-    if (!is_ours)
-      refuse_export(as_given, fmt::format("it would overwrite '{}', which is not as twinrack wrote it", name));
+    if (!is_ours) out.refuse(fmt::format("it would overwrite '{}', which is not as twinrack wrote it", name));
     files.emplace_back(name);
   };
   claim(simgrid_file::hosts,
@@ -56,21 +50,7 @@ std::vector<std::string> earlier_export(const fs::path& folder, const fs::path& 
 }  // namespace
 
 void write_simgrid_folder(const fs::path& folder, const Cluster& cluster, std::span<const SmpiHost> hosts) {
-  if (folder.empty()) throw InputError({}, "--out is empty; give it the name of a folder");
-  fs::path target;
-  std::vector<std::string> earlier;
-  try {
-    target = fs::weakly_canonical(fs::absolute(folder));
-    if (!target.has_filename()) target = target.parent_path();
-    fs::path existing = target;
-    while (!fs::exists(fs::symlink_status(existing))) existing = existing.parent_path();
-    if (!fs::is_directory(existing)) refuse_export(folder, existing.string() + " is not a folder");
-    if (access(existing.c_str(), W_OK | X_OK) != 0) refuse_export(folder, existing.string() + " cannot be written to");
-    earlier = earlier_export(target, folder);
-  } catch (const fs::filesystem_error& error) {
-    refuse_export(folder, error.code().message());
-  }
-
+  const OutFolder out(folder, "the platform");
   const auto checksum_of = [&](auto write, const Sink& sink) {
     uLong checksum = 0;
     write(cluster, hosts, [&](std::string_view piece) {
@@ -79,12 +59,12 @@ void write_simgrid_folder(const fs::path& folder, const Cluster& cluster, std::s
     });
     return checksum;
   };
-  StagedFolder stage(target);
+  StagedFolder stage(out.path());
   std::string seal;
   stage.write(simgrid_file::hosts, [&](const Sink& sink) { seal = hostfile_seal(checksum_of(write_hostfile, sink)); });
   stage.write(simgrid_file::platform,
               [&](const Sink& sink) { sink(seal + platform_seal(checksum_of(write_simgrid_xml, sink))); });
-  stage.commit({simgrid_file::hosts, simgrid_file::platform}, earlier);
+  stage.commit({simgrid_file::hosts, simgrid_file::platform}, [&] { return earlier_export(out); });
 }
 
 }  // namespace twinrack

@@ -2,13 +2,11 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <ranges>
 #include <set>
 #include <utility>
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,18 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
-
-/// Unlike mkdtemp's, this folder gets the user's usual permissions.
-fs::path make_stage(const fs::path& parent, std::error_code& error) {
-  fs::create_directories(parent, error);
-  fs::path stage;
-  for (int tries = 0; !error; ++tries) {
-    stage = parent / fmt::format("{}{}-{}", StagedFolder::prefix, getpid(), tries);
-    if (fs::create_directory(stage, error)) break;
-  }
-  return stage;
-}
+/// In the hidden folder: the earlier files, while the new ones move in one by one.
+constexpr std::string_view retired_folder = "earlier";
 
 /// Removes those of the folders on the way to `name` that are empty.
 void prune(const fs::path& folder, const fs::path& name) {
@@ -53,75 +41,56 @@ bool holds_only(const fs::path& folder, const std::vector<std::string>& files, c
   return true;
 }
 
+/// Those that no process holds, unless they have an earlier run's files.
+void clear_abandoned(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& entry : fs::directory_iterator(folder, ignored)) {
+    if (FolderLock lock; entry.filename().string().starts_with(HiddenFolder::prefix) && lock.try_for(entry) &&
+                         !fs::exists(entry / retired_folder, ignored))
+      fs::remove_all(entry, ignored);
+  }
+}
+
+/// A folder that has only just appeared has a lock, though it could not be taken a moment ago.
+bool lacks_locks(const fs::path& folder) { return fs::exists(folder) && !FolderLock(folder).is_locked(); }
+
 }  // namespace
 
-StagedFolder::HeldSignals::HeldSignals() {
-  sigset_t held;
-  sigemptyset(&held);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
-  pthread_sigmask(SIG_BLOCK, &held, &before_);
+// Inside a target that exists, since it may be a mount point, or the one folder there that the user can write to.
+StagedFolder::StagedFolder(const fs::path& target)
+    : FolderLock(target), HiddenFolder(is_locked() || lacks_locks(target) ? target : target.parent_path(), target) {
+  if (is_locked()) clear_abandoned(target);
 }
 
-StagedFolder::HeldSignals::~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-StagedFolder::StagedFolder(fs::path target) : target_(std::move(target)) {
-  // Inside a target that exists, since it may be a mount point, or the one folder there that the user can write to.
-  std::error_code error;
-  stage_ = make_stage(fs::exists(target_) ? target_ : target_.parent_path(), error);
-  if (error) fail("", error);
-}
-
-StagedFolder::~StagedFolder() {
-  std::error_code ignored;
-  if (!stage_.empty()) fs::remove_all(stage_, ignored);
-}
-
-void StagedFolder::write(std::string_view name, const std::function<void(const Sink&)>& produce) const {
-  const auto close = [](std::FILE* unfinished) { std::fclose(unfinished); };
-  std::unique_ptr<std::FILE, decltype(close)> file(std::fopen((stage_ / name).c_str(), "wbx"));
-  if (!file) fail(name, last_error());
-  std::setbuf(file.get(), nullptr);
-  produce([&](std::string_view piece) {
-    if (std::fwrite(piece.data(), 1, piece.size(), file.get()) != piece.size()) fail(name, last_error());
-  });
-  // A network file system may report a full disk only here.
-  if (std::fclose(file.release()) != 0) fail(name, last_error());
-}
-
-void StagedFolder::copy(std::string_view name, const fs::path& source) const {
-  std::error_code error;
-  fs::create_directories((stage_ / name).parent_path(), error);
-  if (!error) fs::copy_file(source, stage_ / name, error);
-  if (error) fail(name, error);
-}
-
-void StagedFolder::commit(const std::vector<std::string>& files, const std::vector<std::string>& earlier_files) {
+void StagedFolder::commit(const Names& files, const std::function<Names()>& earlier_files) {
+  signals_.stop_if_interrupted();
   if (!fs::exists(target_)) {
-    if (std::rename(stage_.c_str(), target_.c_str()) != 0) fail("", last_error());
-    stage_.clear();
-  } else if (!swap_whole(earlier_files)) {
-    move_one_by_one(files, earlier_files);
+    if (std::rename(path_.c_str(), target_.c_str()) == 0) return path_.clear();
+    if (errno != ENOTEMPTY && errno != EEXIST) fail("", {errno, std::generic_category()});
   }
+  wait_for(target_);
+  const Names earlier = earlier_files();
+  if (!swap_whole(earlier)) move_one_by_one(files, earlier);
 }
 
 /// Not where that would take away the user's own files, the folder that their shell is in, or the folder's owner; and
 /// NFS cannot do it at all.
-bool StagedFolder::swap_whole(const std::vector<std::string>& earlier_files) {
+bool StagedFolder::swap_whole(const Names& earlier_files) {
   struct stat folder {};
   if (stat(target_.c_str(), &folder) != 0 || folder.st_uid != geteuid()) return false;
   std::error_code error;
   const std::string working_folder = fs::current_path(error) / "";
-  if (working_folder.starts_with((target_ / "").string()) || !holds_only(target_, earlier_files, stage_)) return false;
-  if (chown(stage_.c_str(), folder.st_uid, folder.st_gid) != 0 || chmod(stage_.c_str(), folder.st_mode) != 0) {
+  if (working_folder.starts_with((target_ / "").string()) || !holds_only(target_, earlier_files, path_)) return false;
+  if (chown(path_.c_str(), folder.st_uid, folder.st_gid) != 0 || chmod(path_.c_str(), folder.st_mode) != 0) {
     return false;
   }
-  const fs::path beside = target_.parent_path() / stage_.filename();
-  if (std::rename(stage_.c_str(), beside.c_str()) != 0) return false;
-  stage_ = beside;
+  const fs::path beside = target_.parent_path() / path_.filename();
+  if (std::rename(path_.c_str(), beside.c_str()) != 0) return false;
+  path_ = beside;
   if (renameat2(AT_FDCWD, beside.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) != 0) return false;
 
   // By name, so that a file which arrived in the last instant is not lost with the rest.
-  stage_.clear();
+  path_.clear();
   for (const std::string& name : std::views::reverse(earlier_files)) {
     fs::remove(beside / name, error);
     prune(beside, name);
@@ -130,16 +99,14 @@ bool StagedFolder::swap_whole(const std::vector<std::string>& earlier_files) {
   return true;
 }
 
-void StagedFolder::move_one_by_one(const std::vector<std::string>& files,
-                                   const std::vector<std::string>& earlier_files) {
+void StagedFolder::move_one_by_one(const Names& files, const Names& earlier_files) {
   std::error_code error;
-  const fs::path retired = make_stage(stage_, error);
-  if (error) fail("", error);
+  const fs::path retired = path_ / retired_folder;
   std::vector<std::pair<fs::path, fs::path>> moves;
   for (const std::string& name : std::views::reverse(earlier_files)) {
     moves.emplace_back(target_ / name, retired / name);
   }
-  for (const std::string& name : files) moves.emplace_back(stage_ / name, target_ / name);
+  for (const std::string& name : files) moves.emplace_back(path_ / name, target_ / name);
 
   for (std::size_t done = 0; done < moves.size(); ++done) {
     fs::create_directories(moves[done].second.parent_path(), error);
@@ -149,10 +116,6 @@ void StagedFolder::move_one_by_one(const std::vector<std::string>& files,
     fail("", error);
   }
   for (const std::string& name : earlier_files) prune(target_, name);
-}
-
-void StagedFolder::fail(std::string_view name, std::error_code cause) const {
-  throw std::system_error(cause, fmt::format("cannot write {}", (name.empty() ? target_ : target_ / name).string()));
 }
 
 }  // namespace twinrack

@@ -1,26 +1,24 @@
 // The only file that includes Boost.Process, which is slow to compile.
 #include "simgrid/launch/process.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
-#include <cstdio>
-#include <memory>
 #include <thread>
 #include <utility>
 
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
-#include <boost/process/env.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
 #include <boost/process/io.hpp>
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
+#include "model/formats/memory_file.hpp"
 
 namespace twinrack {
 namespace {
@@ -29,25 +27,6 @@ namespace process = boost::process;
 
 /// For mpirun to end its ranks and clear away its files.
 constexpr Seconds time_to_tidy{5};
-
-/// A file in memory. Unlike a pipe it needs no reader while the program runs, so it takes no core from a measurement.
-class Capture {
-public:
-  Capture() : file_(fdopen(memfd_create("output", MFD_CLOEXEC), "w+"), std::fclose) {
-    if (!file_) throw std::system_error(errno, std::generic_category());
-  }
-
-  std::FILE* file() const { return file_.get(); }
-  std::string text(std::size_t most) const {
-    std::string text(std::min<std::size_t>(most, lseek(fileno(file()), 0, SEEK_END)), '\0');
-    std::rewind(file());
-    text.resize(std::fread(text.data(), 1, text.size(), file()));
-    return text;
-  }
-
-private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-};
 
 /// Boost's own search would have every twinrack command load Boost.Filesystem.
 std::string find_program(const std::string& name) {
@@ -58,6 +37,17 @@ std::string find_program(const std::string& name) {
     if (access(file.c_str(), X_OK) == 0) return file;
   }
   return {};
+}
+
+/// As "NAME=VALUE". Boost 1.74's own class reads past the end of a variable that is shorter than the name looked for.
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    if (!changes.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
+  }
+  for (const auto& [name, value] : changes) variables.push_back(fmt::format("{}={}", name, value));
+  return variables;
 }
 
 /// Leaves the child unreaped, so that its id still names its process group and no other.
@@ -87,16 +77,22 @@ ProcessResult run_process(const std::vector<std::string>& command, Seconds timeo
   const std::string name = std::filesystem::path(command.front()).filename();
   const std::string program = find_program(command.front());
   if (program.empty()) return {.failure = fmt::format("{} is not on PATH; install it or load its module", name)};
-  process::environment variables = boost::this_process::environment();
-  for (const auto& [variable, value] : environment) variables[variable] = value;
+  std::vector<std::string> variables = environment_with(environment);
+  std::vector<char*> entries(variables.size() + 1);
+  std::ranges::transform(variables, entries.begin(), [](std::string& variable) { return variable.data(); });
 
   try {
-    const Capture output;
-    const Capture errors;
+    // No reader takes a core from a measurement.
+    const MemoryFile output;
+    const MemoryFile errors;
     process::child child(
-        process::exe = program, process::args = std::vector(command.begin() + 1, command.end()), variables,
-        (process::std_in < process::null), (process::std_out > output.file()), (process::std_err > errors.file()),
-        process::extend::on_exec_setup = [parent = getpid()](auto&) { tie_to(parent); });
+        process::exe = program, process::args = std::vector(command.begin() + 1, command.end()),
+        (process::std_in < process::null), process::extend::on_exec_setup = [&, parent = getpid()](auto& launch) {
+          launch.env = entries.data();
+          dup2(output.descriptor(), STDOUT_FILENO);
+          dup2(errors.descriptor(), STDERR_FILENO);
+          tie_to(parent);
+        });
     ProcessResult result{.timed_out = !ends_within(child.id(), timeout)};
     if (result.timed_out) {
       kill(-child.id(), SIGTERM);
@@ -112,8 +108,8 @@ ProcessResult run_process(const std::vector<std::string>& command, Seconds timeo
     } else if (WEXITSTATUS(status) != 0) {
       result.failure = fmt::format("{} exited with status {}", name, WEXITSTATUS(status));
     }
-    result.output = output.text(most_output);
-    result.errors = errors.text(most_output);
+    result.output = output.contents(most_output);
+    result.errors = errors.contents(most_output);
     return result;
   } catch (const std::system_error& error) {
     return {.failure = fmt::format("cannot start {}: {}", program, error.code().message())};

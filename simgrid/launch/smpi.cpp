@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "model/base/quantity_text.hpp"
+#include "model/formats/memory_file.hpp"
 #include "model/formats/simgrid_names.hpp"
 #include "model/formats/simgrid_xml.hpp"
 #include "model/work/kernels.hpp"
@@ -24,22 +21,6 @@ namespace {
 
 /// A rank takes up to three of the 65,530 memory maps that Linux allows a process.
 constexpr int most_smpi_ranks = 16'384;
-
-/// A file in memory that our children can open by name. However we end, nothing is left behind.
-class MemoryFile {
-public:
-  explicit MemoryFile(const std::function<void(const Sink&)>& produce)
-      : file_(fdopen(memfd_create("smpi", MFD_CLOEXEC), "w"), std::fclose) {
-    if (file_) produce([this](std::string_view piece) { std::fwrite(piece.data(), 1, piece.size(), file_.get()); });
-    if (!file_ || std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0)
-      throw std::system_error(errno, std::generic_category());
-  }
-
-  std::string path() const { return fmt::format("/proc/{}/fd/{}", getpid(), fileno(file_.get())); }
-
-private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-};
 
 /// What each rank sends in an iteration.
 double messages_of_a_rank(const KernelCall& call) {
@@ -133,8 +114,10 @@ KernelResult run_smpi(const KernelCall& call, const Cluster& cluster, const Node
   for (const NodeUse& use : uses) renamed.nodes[use.node].name = std::to_string(use.node);
   const std::vector<SmpiHost> hosts = hosts_for(call, renamed, uses);
   try {
-    const MemoryFile platform([&](const Sink& sink) { write_simgrid_xml(renamed, hosts, sink); });
-    const MemoryFile hostfile([&](const Sink& sink) { write_hostfile(renamed, hosts, sink); });
+    const MemoryFile platform;
+    const MemoryFile hostfile;
+    write_simgrid_xml(renamed, hosts, [&](std::string_view piece) { platform.append(piece); });
+    write_hostfile(renamed, hosts, [&](std::string_view piece) { hostfile.append(piece); });
     return kernel_result(run_process(smpirun_words(call, platform.path(), hostfile.path(), program), timeout,
                                      {{"OMP_NUM_THREADS", "1"}, {"OPENBLAS_NUM_THREADS", "1"}}));
   } catch (const std::system_error& error) {

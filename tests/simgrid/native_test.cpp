@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/work/kernels.hpp"
+#include "tests/support/processes.hpp"
 #include "tests/support/twinrack_process.hpp"
 
 using namespace twinrack;
@@ -39,16 +40,6 @@ private:
 };
 
 const std::string succeed = "echo kernel=any seconds=0.25 answer=7 check=passed";
-
-/// Those that are alive and have `word` among their arguments.
-int processes_with(const std::string& word) {
-  int count = 0;
-  for (const fs::path& process : fs::directory_iterator("/proc")) {
-    QFile file(process / "cmdline");
-    if (file.open(QIODevice::ReadOnly)) count += file.readAll().split('\0').contains(word.c_str()) ? 1 : 0;
-  }
-  return count;
-}
 
 }  // namespace
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <fstream>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -11,6 +10,8 @@
 
 #include "app/cli/terminal.hpp"
 #include "model/base/text.hpp"
+#include "model/formats/held_signals.hpp"
+#include "model/formats/own_file.hpp"
 #include "model/formats/scene_output.hpp"
 #include "simgrid/launch/process.hpp"
 
@@ -38,27 +39,6 @@ std::string identity(const study::Batch& batch, Unit unit) {
   return study::digest(fmt::format("{} {} {}", unit.replica, batch.method.redraw, fmt::join(words, "\n")));
 }
 
-/// Holds back Ctrl-C and SIGTERM, so that the array can be cancelled first.
-class Interruptions {
-public:
-  Interruptions() {
-    sigemptyset(&held_);
-    for (const int signal : {SIGINT, SIGTERM}) sigaddset(&held_, signal);
-    sigprocmask(SIG_BLOCK, &held_, &before_);
-  }
-  Interruptions(const Interruptions&) = delete;
-  Interruptions& operator=(const Interruptions&) = delete;
-  ~Interruptions() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
-
-  bool come_within_a_second() const {
-    const timespec second{1, 0};
-    return sigtimedwait(&held_, nullptr, &second) > 0;
-  }
-
-private:
-  sigset_t held_{}, before_{};
-};
-
 class Submission {
 public:
   Submission(const study::Batch& batch, const JobArray& array, const study::StudyFolder& folder,
@@ -73,14 +53,14 @@ public:
     submit(array);
   }
 
-  std::vector<UnitResult> wait(const Interruptions& interruptions) {
+  std::vector<UnitResult> wait(const HeldSignals& interruptions) {
     progress_.begin("job " + id_, units_.size());
     using Clock = std::chrono::steady_clock;
     Clock::time_point next_question = Clock::now();
     Clock::time_point give_up = Clock::time_point::max();
     // Slurm is asked less and less often: the files tell of progress, and it only of tasks that died.
     for (std::chrono::seconds pause = 2s; reported_ < units_.size() && Clock::now() < give_up;) {
-      if (interruptions.come_within_a_second()) cancel();
+      if (interruptions.take_within(1s)) cancel();
       for (int task = 0; task < tasks_; ++task) read_lines(task);
       if (Clock::now() < next_question || give_up != Clock::time_point::max()) continue;
       if (has_ended()) give_up = Clock::now() + file_patience;
@@ -95,7 +75,7 @@ private:
 
   void submit(const JobArray& array) {
     const fs::path script = folder_.work() / "task.sh";
-    std::ofstream(script) << array_script;
+    write_own_file(script, array_script, "#!/bin/sh");
     std::vector<std::string> command{"sbatch", "--job-name=twinrack"};
     command.insert(command.end(), array.sbatch_options.begin(), array.sbatch_options.end());
     // Appended, so that what was read stays there if a task is requeued.
@@ -186,7 +166,8 @@ std::vector<UnitResult> play_on_slurm(const study::Batch& batch, const JobArray&
                                       const study::StudyFolder& folder, StudyProgress& progress) {
   // Job ids start again when a controller loses its state, so an old output could pass for a new one.
   folder.prune(".out", {});
-  const Interruptions interruptions;
+  // So that the array can be cancelled first.
+  const HeldSignals interruptions;
   return Submission(batch, array, folder, progress).wait(interruptions);
 }
 

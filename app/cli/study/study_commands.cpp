@@ -80,13 +80,16 @@ public:
     }
     print_notes(result.heading.notes);
     const Json json = study::result_json(result);
-    if (options_.json) {
-      print_bytes(json_text(json));
-    } else {
-      print_result(result_text(result));
+    const auto print = [&] { options_.json ? print_bytes(json_text(json)) : print_result(result_text(result)); };
+    // Neither a closed pipe nor a full disk is to cost the other copy of the result.
+    try {
+      if (folder_) folder_->write_result(json, study::result_csv(result));
+    } catch (const std::exception&) {
+      print();
+      throw;
     }
+    print();
     if (!folder_) return;
-    folder_->write_result(json, study::result_csv(result));
     if (local_) local_->tidy();
     const auto found = std::ranges::count(std::views::values(was_found_), true);
     const std::string reuse = fmt::format(", which already held {} of the {}", fmt::group_digits(found),

@@ -4,16 +4,17 @@
 #include <csignal>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <system_error>
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "model/base/quantity_text.hpp"
+#include "model/formats/memory_file.hpp"
 #include "simgrid/launch/this_machine.hpp"
 
 namespace twinrack::cli {
@@ -21,14 +22,16 @@ namespace {
 
 /// The status of a worker whose reply is the message of an exception.
 constexpr int threw = 3;
+/// With `errno` added: it could not write its reply, which is no fault of the simulation.
+constexpr int cannot_reply = 100;
 
 /// The reply is a file in memory, so a worker never waits for its parent to read.
 struct Worker {
   std::size_t task = 0;
-  int reply = -1;
+  std::unique_ptr<MemoryFile> reply = std::make_unique<MemoryFile>();
 };
 
-[[noreturn]] void be_worker(Worker worker, pid_t parent, Seconds timeout,
+[[noreturn]] void be_worker(const Worker& worker, pid_t parent, Seconds timeout,
                             const std::function<std::string(std::size_t)>& work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
@@ -48,13 +51,15 @@ struct Worker {
   } catch (const std::exception& error) {
     bytes = error.what();
   }
-  _exit(write(worker.reply, bytes.data(), bytes.size()) == std::ssize(bytes) ? status : 1);
+  try {
+    worker.reply->append(bytes);
+  } catch (const std::system_error& error) {
+    status = cannot_reply + error.code().value();
+  }
+  _exit(status);
 }
 
-Reply reply_of(Worker worker, int status, Seconds timeout) {
-  std::string bytes(lseek(worker.reply, 0, SEEK_END), '\0');
-  const bool is_whole = pread(worker.reply, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
-  close(worker.reply);
+Reply reply_of(const Worker& worker, int status, Seconds timeout) {
   if (WIFSIGNALED(status)) {
     const int signal = WTERMSIG(status);
     if (signal == SIGPROF)
@@ -62,9 +67,12 @@ Reply reply_of(Worker worker, int status, Seconds timeout) {
     return {.failure = fmt::format("its process was ended by a signal ({}){}", strsignal(signal),
                                    signal == SIGKILL ? "; if memory ran out, try fewer --workers" : "")};
   }
-  if (WEXITSTATUS(status) == threw) return {.failure = std::move(bytes)};
-  if (WEXITSTATUS(status) != 0 || !is_whole) return {.failure = "its process could not hand back its result"};
-  return {std::move(bytes)};
+  if (WEXITSTATUS(status) == threw) return {.failure = worker.reply->contents()};
+  if (const int cause = WEXITSTATUS(status) - cannot_reply; cause > 0)
+    throw std::system_error(cause, std::generic_category(), "a worker cannot hand back its result");
+  if (WEXITSTATUS(status) != 0)
+    return {.failure = fmt::format("its process exited with status {}", WEXITSTATUS(status))};
+  return {worker.reply->contents()};
 }
 
 }  // namespace
@@ -75,14 +83,17 @@ void run_in_workers(std::size_t count, WorkerLimits limits, const std::function<
   std::signal(SIGCHLD, SIG_DFL);
   std::map<pid_t, Worker> running;
   const auto start = [&, parent = getpid()](std::size_t task) {
-    const Worker worker{task, memfd_create("reply", MFD_CLOEXEC)};
-    const pid_t child = worker.reply < 0 ? -1 : fork();
-    if (child == 0) be_worker(worker, parent, limits.timeout, work);
-    if (child > 0) return running.emplace(child, worker).second;
-    // Under a login node's limit on processes, go on with those that there are.
-    if (running.empty()) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-    close(worker.reply);
-    return false;
+    try {
+      Worker worker{task};
+      const pid_t child = fork();
+      if (child == 0) be_worker(worker, parent, limits.timeout, work);
+      if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
+      return running.emplace(child, std::move(worker)).second;
+    } catch (const std::system_error&) {
+      // Under a login node's limits on processes and open files, go on with those that there are.
+      if (running.empty()) throw;
+      return false;
+    }
   };
   for (std::size_t next = 0; next < count || !running.empty();) {
     while (next < count && std::ssize(running) < limits.at_once && start(next)) ++next;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/formats/own_file.hpp"
+#include "model/formats/staged_folder.hpp"
 
 namespace twinrack::study {
 namespace {
@@ -86,8 +87,17 @@ void StudyFolder::prune(std::string_view extension, const std::set<std::string>&
 }
 
 void StudyFolder::write_result(const Json& result, std::string_view csv) const {
-  write_own_file(folder_ / study_file::table, csv, table_mark);
-  write_own_file(folder_ / study_file::result, json_text(result), result_mark);
+  StagedFolder stage(folder_);
+  stage.write(study_file::table, csv);
+  stage.write(study_file::result, json_text(result));
+  const StagedFolder::Names files{std::string(study_file::table), std::string(study_file::result)};
+  stage.commit(files, [&] {
+    check_own_file(folder_ / study_file::result, result_mark);
+    check_own_file(folder_ / study_file::table, table_mark);
+    StagedFolder::Names earlier = files;
+    std::erase_if(earlier, [&](const std::string& name) { return !fs::exists(folder_ / name); });
+    return earlier;
+  });
 }
 
 }  // namespace twinrack::study

@@ -7,6 +7,7 @@
 #include "model/formats/open_run.hpp"
 #include "model/formats/run_stream.hpp"
 #include "model/formats/text_file.hpp"
+#include "tests/support/file_tree.hpp"
 #include "tests/support/twinrack_process.hpp"
 
 using namespace twinrack;
@@ -28,14 +29,6 @@ constexpr std::string_view small_log =
 constexpr std::string_view small_conf =
     "SelectType=select/cons_tres\nGresTypes=gpu\n"
     "NodeName=n[1-3] CPUs=4 RealMemory=1000 Gres=gpu:2\nPartitionName=main Nodes=ALL Default=YES\n";
-
-std::map<std::string, std::string> files_in(const fs::path& folder) {
-  std::map<std::string, std::string> files;
-  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
-    if (fs::is_regular_file(file)) files[file.lexically_relative(folder)] = contents(file);
-  }
-  return files;
-}
 
 /// job_id to start_s, from a jobs.csv whose first ten columns hold no quotes.
 std::map<std::string, std::string> starts_in(const fs::path& folder) {
@@ -146,7 +139,7 @@ private slots:
       // Real cores never take the same time twice, so such a scene repeats only from its measurements.
       QCOMPARE(twinrack({"run", summary["in_the_loop"].empty() ? file.stem() : "./first", "--out", "second"}).status,
                0);
-      QVERIFY2(files_in(scratch_->path("first")) == files_in(scratch_->path("second")), file.c_str());
+      QVERIFY2(tree_of(scratch_->path("first")) == tree_of(scratch_->path("second")), file.c_str());
       QCOMPARE(twinrack({"run", "first/scene.yaml", "--out", "first"}).status, 0);
       QVERIFY2(contents(scratch_->path("first/jobs.csv")) == contents(scratch_->path("second/jobs.csv")), file.c_str());
     }
@@ -207,7 +200,7 @@ private slots:
       QCOMPARE(finished.out, "");
     }
     QVERIFY(!fs::exists(scratch_->path("out")));
-    QCOMPARE(files_in(scratch_->path("mine")).size(), 1U);
+    QCOMPARE(tree_of(scratch_->path("mine")).size(), 1U);
     QCOMPARE(contents(scratch_->path("small.swf")), small_log);
   }
 
