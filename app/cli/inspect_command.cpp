@@ -281,7 +281,7 @@ fs::path find_input(const std::string& name) {
 Findings inspect(const InspectOptions& options) {
   const fs::path path = find_input(options.file);
   if (is_run_folder(path)) return inspect_run(path);
-  const TextFile file = read_text_file(path);
+  const TextFile file = read_input(path);
   switch (options.columns.empty() ? kind_of(file) : InputKind::Log) {
     case InputKind::Platform: return inspect_platform(file);
     case InputKind::Accounts: return inspect_accounts(file);
