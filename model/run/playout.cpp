@@ -152,11 +152,14 @@ Run Playout::finish() && {
 }
 
 Run play_out(Scene scene, const Stage& stage) {
+  const bool may_forget = EndedJobs::may_forget(scene);
+  EndedJobs ended;
   Playout playout(std::move(scene), stage);
   constexpr unsigned moments_between_reports = 512;
   for (unsigned moments = 1; playout.play_next(never); ++moments) {
-    if (stage.progress && moments % moments_between_reports == 0)
-      stage.progress(playout.submitted(), playout.scene().workload.jobs.size(), playout.now());
+    if (moments % moments_between_reports != 0) continue;
+    if (may_forget) playout.forget(ended);
+    if (stage.progress) stage.progress(playout.submitted(), playout.scene().workload.jobs.size(), playout.now());
   }
   return std::move(playout).finish();
 }

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "model/base/large_list.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/work/kernels.hpp"
 #include "model/work/memory_limit.hpp"
@@ -39,7 +40,13 @@ Programs::Programs(const Scene& scene, History& history, SimulatedMachine& machi
       machine_(machine),
       measure_(std::move(measure)),
       timers_(scene.workload.jobs.size()),
-      measurements_(scene.measurements) {}
+      measurements_(scene.measurements) {
+  if (scene.workload.programs.empty()) return;
+  // Room to spare, as growing would hold each list twice for a moment.
+  constexpr std::size_t usual_stints = 5;
+  reserve_large(history.programs, history.attempts.capacity());
+  reserve_large(history.stints, history.attempts.capacity() * usual_stints);
+}
 
 void Programs::carry_out(Decision decision, Seconds now) {
   if (decision.kind == Decision::Kind::Start) return start(decision, now);

@@ -4,6 +4,7 @@
 
 #include "model/demand/failures.hpp"
 #include "model/run/arrivals.hpp"
+#include "model/run/ended_jobs.hpp"
 #include "model/run/playout.hpp"
 #include "model/scheduler/scheduler.hpp"
 
@@ -20,6 +21,8 @@ public:
   /// Takes over the jobs and events of a scene that differs only by having more of them. It refuses one that would not
   /// have come to the present in the same way, or that does not fit the spare jobs.
   bool adopt(Scene scene);
+  /// Saves memory, if `EndedJobs::may_forget` the scene's jobs.
+  void forget(EndedJobs& ended) { ended.forget(scene_.workload.jobs, submitted(), scheduler_.controller()); }
   Run finish() &&;
 
   /// All up to here has been played.

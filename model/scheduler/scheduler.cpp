@@ -40,6 +40,8 @@ Scheduler::Scheduler(const Cluster& cluster, std::span<const Job> jobs, const Op
       strategy_(options.policy == Policy::Slurm ? make_slurm_strategy(*controller_, options.exhaustive)
                                                 : make_textbook_strategy(*controller_, options.has_actions)) {
   controller_->on_end = options.on_end;
+  // A command can name a job that is yet to come.
+  if (options.has_actions) controller_->status.resize(jobs.size());
 }
 
 Scheduler::~Scheduler() = default;
@@ -78,7 +80,7 @@ std::span<const Decision> Scheduler::decide_starts() {
     if (controller.changed) resume_jobs(controller);
     review_jobs(controller);
     strategy_->schedule();
-  } while (controller.changed || controller.queue_is_stale || !controller.to_review.empty());
+  } while (controller.changed || !controller.left_queue.empty() || !controller.to_review.empty());
   if (controller.policy == Policy::Slurm || controller.policy == Policy::Fcfs) controller.disturbed = false;
 
   next_reservation_change_ = controller.availability.next_change(controller.now);

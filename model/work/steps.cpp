@@ -182,9 +182,11 @@ std::vector<Step> login_steps_of(const Work& work, const Cluster& cluster, int l
         {Activity::Storage, amount / std::min(disks, cluster.network().bandwidth), {{through, login_node, 0, amount}}});
   };
   const auto add_compute = [&](Flops flops, int threads) {
-    const FlopsPerSecond speed = cluster.login_at(login).core_speed * std::min(threads, cluster.login_at(login).cores);
+    const double cores = std::min(threads, cluster.login_at(login).cores);
+    const FlopsPerSecond speed = cluster.login_at(login).core_speed * cores;
     const Flow flow{Flow::Through::LoginCores, login_node, login, {flops.value}, {speed.value}, threads};
-    if (flops > Flops{}) steps.push_back({Activity::Compute, flops / speed, {flow}});
+    if (flops > Flops{})
+      steps.push_back({.activity = Activity::Compute, .alone = flops / speed, .flows = {flow}, .busy_cores = cores});
   };
   add_storage(work.read, Flow::Through::FromStorage, cluster.file_server().read_bandwidth);
   add_compute(work.flops * work.serial, 1);

@@ -85,9 +85,13 @@ public:
 
   /// The first reading from `earliest` on, or else the nearest that there is.
   Seconds reading_from(Seconds written, Seconds earliest = {}) const {
-    const auto all = readings(written);
-    if (all.empty()) return readings(written - hour).front() + hour;
-    return all.front() >= earliest ? all.front() : all.back();
+    const Seconds skipped = readings(written).empty() ? hour : Seconds{};
+    Seconds found;
+    for (const Seconds reading : readings(written - skipped)) {
+      found = reading + skipped;
+      if (found >= earliest) break;
+    }
+    return found;
   }
 
   /// The earliest moments of a job that are in order and as far apart as it ran, if there are any.

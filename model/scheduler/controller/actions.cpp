@@ -99,7 +99,7 @@ private:
     NodeSet busy(controller_.cluster.nodes.size());
     for (const Running& job : controller_.running) {
       if (job.expected_end <= moment) continue;
-      for (const Share& share : controller_.shares_of(job.attempt)) busy.insert(share.first_node, end_node(share));
+      for (const Share& share : controller_.shares_of(job)) busy.insert(share.first_node, end_node(share));
     }
     return busy;
   }

@@ -209,6 +209,7 @@ Reason partition_obstacle(const Controller& controller, JobIndex job, const Shap
 
 void submit_job(Controller& controller, JobIndex job) {
   const Job& request = controller.jobs[job];
+  if (job >= std::ssize(controller.status)) controller.status.resize(job + 1);
   JobStatus& status = controller.status[job];
   const bool is_sibling = job > 0 && is_same_submission(request, controller.jobs[job - 1]);
   status = {.time_limit = request.time_limit,

@@ -50,20 +50,27 @@ Controller::Controller(const Cluster& on, std::span<const Job> workload, Policy 
       dependencies(jobs),
       availability(cluster, history),
       books(selector.idle()),
+      queue([this](const Entry& entry) { return priority_of(entry); }),
       running_in_qos(directory.qos().size()),
       preemption_rank(rank_by_preemption(cluster, directory)) {
   // Room to spare, so that the first requeue does not move a million attempts.
   reserve_large(history.attempts, jobs.size() + jobs.size() / 8);
   history.attempts.resize(jobs.size());
   reserve_large(history.shares, jobs.size() * 2);
-  reserve_large(history.waits, jobs.size());
-  reserve_large(status, jobs.size());
-  status.resize(jobs.size());
+  reserve_large(history.waits, jobs.size() * 3);
+  if (priorities.weighted()) reserve_large(history.priorities, history.attempts.capacity() * 2);
+  status.reserve(jobs.size());
   for (const Partition& partition : cluster.partitions) {
     PartitionStatus& added = partitions.emplace_back(PartitionStatus{partition.state, partition.max_time});
     for (const NodeId node : partition.nodes)
       added.cpus += std::min(cluster.group_of(node).cpus(), partition.max_cpus_per_node);
   }
+}
+
+std::uint32_t Controller::priority_of(const Entry& entry) {
+  if (entry.priority_is_set || !priorities.changes_with_time()) return Priorities::rounded(entry.fixed_priority);
+  return Priorities::rounded(entry.fixed_priority + priorities.age(entry.accruing_since, priorities_calculated) +
+                             priorities.fair_share(entry.owner->member.association, now));
 }
 
 void Controller::wait(JobIndex job, Reason reason, JobIndex blocker, Symbol detail, Symbol code) {
@@ -81,7 +88,7 @@ void Controller::wait(JobIndex job, Reason reason, JobIndex blocker, Symbol deta
 }
 
 void Controller::release(const Running& job, Books& future) const {
-  const std::span<const Share> shares = shares_of(job.attempt);
+  const std::span<const Share> shares = shares_of(job);
   future.release(shares);
   if (suspensions.empty()) return;
   const auto suspension = std::ranges::find(suspensions, job.job, &Suspension::job);
@@ -90,17 +97,16 @@ void Controller::release(const Running& job, Books& future) const {
 
 const NodeSet& Controller::usable_nodes(const Entry& entry, Interval during, NodeSet& scratch) {
   const Shape& shape = *entry.shape;
-  const bool owners_matter = shape.exclusive_user || exclusive_users_running > 0;
-  if (!owners_matter && !availability.restricts()) return shape.nodes;
+  if (!owners_matter(entry) && !availability.restricts()) return shape.nodes;
 
   scratch = shape.nodes;
   const Seconds next_obstacle = availability.restrict(scratch, entry.reservation, during);
   if (during.from == now) recheck_by(next_obstacle);
-  if (!owners_matter) return scratch;
+  if (!owners_matter(entry)) return scratch;
   for (const Running& job : running) {
     if (job.owner->user == entry.owner->user || !(shape.exclusive_user || job.shape->exclusive_user)) continue;
     if (during.from > now && job.expected_end <= during.from) continue;
-    for (const Share& share : shares_of(job.attempt)) scratch.erase(share.first_node, end_node(share));
+    for (const Share& share : shares_of(job)) scratch.erase(share.first_node, end_node(share));
   }
   return scratch;
 }

@@ -13,6 +13,7 @@
 #include "model/scheduler/accounts/priority.hpp"
 #include "model/scheduler/controller/availability.hpp"
 #include "model/scheduler/controller/dependencies.hpp"
+#include "model/scheduler/controller/queue.hpp"
 #include "model/scheduler/controller/routes.hpp"
 #include "model/scheduler/controller/running.hpp"
 #include "model/scheduler/policy.hpp"
@@ -78,7 +79,7 @@ struct Controller {
   Books books;
   Queue queue;
   RunningJobs running;
-  std::vector<JobStatus> status;
+  std::vector<JobStatus> status;  ///< At least of the jobs that were submitted. They never move.
   std::vector<PartitionStatus> partitions;
   std::vector<int> running_in_qos;
   std::vector<int> preemption_rank;  ///< By QOS: above that of every QOS which it may preempt.
@@ -101,11 +102,11 @@ struct Controller {
   std::vector<JobIndex> to_review;
   using Timer = std::pair<double, JobIndex>;
   std::priority_queue<Timer, std::vector<Timer>, std::greater<>> timers;
-  /// Queued jobs whose reason may be out of date: all but those that wait for Priority.
+  /// Queued jobs whose reason may be out of date: all but those that wait for Priority, or far back for a limit.
   std::vector<JobIndex> unsettled;
 
-  /// Whether the queue holds entries of jobs that have left it.
-  bool queue_is_stale = false;
+  /// Jobs that have left the queue, although it still holds entries of theirs.
+  std::vector<JobIndex> left_queue;
   Seconds priorities_calculated;
   bool samples_every_start = false;  ///< Also the priority of a job that did not wait, which only a terminal shows.
   bool reordered = false;            ///< By a recalculation of priorities, since the policy last looked.
@@ -123,7 +124,13 @@ struct Controller {
 
   Attempt& attempt_of(JobIndex job) { return history.attempts[status[job].attempt]; }
   std::span<const Share> shares_of(AttemptId attempt) const { return history.shares_of(history.attempts[attempt]); }
-  bool is_live(const Entry& entry) const { return !queue_is_stale || status[entry.job].phase == Phase::Queued; }
+  std::span<const Share> shares_of(const Running& job) const {
+    return std::span(history.shares).subspan(job.first_share, job.share_count);
+  }
+  /// Whether --exclusive=user could keep the entry off a node.
+  bool owners_matter(const Entry& entry) const { return entry.shape->exclusive_user || exclusive_users_running > 0; }
+  std::uint32_t priority_of(const Entry& entry);
+  bool is_live(const Entry& entry) const { return left_queue.empty() || status[entry.job].phase == Phase::Queued; }
   void recheck_by(Seconds moment) { recheck_at = std::min(recheck_at, moment); }
 
   /// Records why a job waits from now on.

@@ -33,7 +33,7 @@ const std::optional<Dependency>& Dependencies::dependency_of(JobIndex job) {
   return known->second;
 }
 
-std::set<JobIndex>& Dependencies::namesakes(JobIndex job) { return unfinished_[jobs_[job].user][jobs_[job].name]; }
+Dependencies::Namesakes& Dependencies::namesakes(JobIndex job) { return namesakes_[jobs_[job].user][jobs_[job].name]; }
 
 bool Dependencies::is_valid(JobIndex job) {
   if (jobs_[job].dependency.empty()) return true;
@@ -49,52 +49,69 @@ bool Dependencies::is_valid(JobIndex job) {
 void Dependencies::on_submit(JobIndex job) {
   if (progress_.empty()) return;
   progress_[job].state = JobState::Pending;
-  namesakes(job).insert(job);
-  if (jobs_[job].dependency.empty()) return;
-  for (const Dependency::Condition& condition : dependency_of(job)->conditions) {
-    if (condition.kind != Dependency::Kind::Singleton) waiting_on_[condition.job.number].insert(job);
-  }
+  ++changes_;
+  namesakes(job).unfinished.insert(job);
 }
 
 void Dependencies::notify(JobIndex job, std::vector<JobIndex>& affected) {
-  const auto waiting = waiting_on_.find(jobs_[job].id.number);
+  ++changes_;
+  const auto waiting = waiting_on_.find(job);
   if (waiting == waiting_on_.end()) return;
-  std::erase_if(waiting->second, [&](JobIndex other) { return progress_[other].state != JobState::Pending; });
   affected.insert(affected.end(), waiting->second.begin(), waiting->second.end());
+  waiting_on_.erase(waiting);
 }
 
 void Dependencies::on_start(JobIndex job, Seconds now, std::vector<JobIndex>& affected) {
   if (progress_.empty()) return;
   progress_[job] = {JobState::Running, now};
+  namesakes(job).running.insert(job);
   notify(job, affected);
 }
 
 void Dependencies::on_requeue(JobIndex job) {
-  if (!progress_.empty()) progress_[job] = {JobState::Pending};
+  if (progress_.empty()) return;
+  progress_[job] = {JobState::Pending};
+  namesakes(job).running.erase(job);
+  ++changes_;
 }
 
 void Dependencies::on_end(JobIndex job, JobState state, Seconds now, std::vector<JobIndex>& affected) {
   if (progress_.empty()) return;
   progress_[job] = {state, std::min(progress_[job].began, now)};
   notify(job, affected);
-  std::set<JobIndex>& others = namesakes(job);
-  others.erase(job);
-  if (!others.empty()) affected.push_back(*others.begin());
+  Namesakes& others = namesakes(job);
+  others.running.erase(job);
+  others.unfinished.erase(job);
+  if (!others.unfinished.empty()) affected.push_back(*others.unfinished.begin());
 }
 
 Dependencies::Verdict Dependencies::check(JobIndex job, const Dependency::Condition& condition, Seconds now) {
   if (condition.kind == Dependency::Kind::Singleton) {
-    for (const JobIndex other : namesakes(job)) {
-      if (other < job || progress_[other].state == JobState::Running) return {VerdictKind::Waiting, other};
-    }
-    return {};
+    const Namesakes& others = namesakes(job);
+    if (const JobIndex first = *others.unfinished.begin(); first < job) return {VerdictKind::Waiting, first};
+    return others.running.empty() ? Verdict{} : Verdict{VerdictKind::Waiting, *others.running.begin()};
   }
 
   std::span<const JobIndex> targets = with_id(condition.job);
-  if (targets.empty()) return {};
   if (condition.kind == Dependency::Kind::AfterCorr && jobs_[job].id.is_array_task()) {
     if (const auto twin = with_id({condition.job.number, jobs_[job].id.task}); !twin.empty()) targets = twin;
   }
+  if (targets.empty()) return {};
+  Verdict verdict;
+  if (targets.size() == 1) {
+    verdict = check(targets, condition, now);
+  } else {
+    // Every task of one array may wait for the whole of another.
+    Known& known = known_[&condition];
+    if (known.changes != changes_ || known.at != now) known = {changes_, now, check(targets, condition, now)};
+    verdict = known.verdict;
+  }
+  if (verdict.kind == VerdictKind::Waiting) waiting_on_[verdict.blocker].insert(job);
+  return verdict;
+}
+
+Dependencies::Verdict Dependencies::check(std::span<const JobIndex> targets, const Dependency::Condition& condition,
+                                          Seconds now) const {
   // From the back, where the task that finishes last usually is.
   JobIndex failed = -1;
   for (auto target = targets.rbegin(); target != targets.rend(); ++target) {

@@ -22,7 +22,10 @@ public:
   std::span<const JobIndex> with_id(JobId id);
 
   /// To be called when jobs that were not yet submitted have been replaced.
-  void forget_ids() { by_id_.clear(); }
+  void forget_ids() {
+ by_id_.clear();
+ known_.clear();
+}
 
   /// Tells whether Slurm accepts the job's dependency: it must be well formed and name jobs that it knows.
   bool is_valid(JobIndex job);
@@ -45,18 +48,30 @@ private:
     Seconds began = never;                ///< Its start, or its cancellation.
   };
 
-  std::set<JobIndex>& namesakes(JobIndex job);
+  /// The jobs of one user with one name, for singleton.
+  struct Namesakes {
+    std::set<JobIndex> unfinished, running;
+  };
+  struct Known {
+    std::uint64_t changes = 0;
+    Seconds at = never;
+    Verdict verdict;
+  };
+
+  Namesakes& namesakes(JobIndex job);
   const std::optional<Dependency>& dependency_of(JobIndex job);
   Verdict check(JobIndex job, const Dependency::Condition& condition, Seconds now);
+  Verdict check(std::span<const JobIndex> targets, const Dependency::Condition& condition, Seconds now) const;
   void notify(JobIndex job, std::vector<JobIndex>& affected);
 
   std::span<const Job> jobs_;
   std::vector<JobIndex> by_id_;
   std::vector<Progress> progress_;  ///< Empty if no job has a dependency: then nothing is tracked.
   std::unordered_map<Symbol, std::optional<Dependency>> parsed_;
-  std::unordered_map<std::int64_t, std::set<JobIndex>> waiting_on_;
-  /// The unfinished jobs by user and name, for singleton.
-  std::unordered_map<Symbol, std::unordered_map<Symbol, std::set<JobIndex>>> unfinished_;
+  std::unordered_map<JobIndex, std::set<JobIndex>> waiting_on_;  ///< By the job that they were last found to wait for.
+  std::unordered_map<Symbol, std::unordered_map<Symbol, Namesakes>> namesakes_;  ///< By user and name.
+  std::uint64_t changes_ = 0;  ///< To `progress_`.
+  std::unordered_map<const Dependency::Condition*, Known> known_;
 };
 
 }  // namespace twinrack

@@ -5,29 +5,22 @@
 
 #include "model/scheduler/controller/admission.hpp"
 #include "model/scheduler/controller/lifecycle.hpp"
+#include "model/scheduler/controller/queue_walk.hpp"
 #include "model/scheduler/controller/takeover.hpp"
 
 namespace twinrack {
 namespace {
 
-std::uint32_t priority_of(Controller& controller, const Entry& entry) {
-  Priorities& priorities = controller.priorities;
-  if (entry.priority_is_set || !priorities.changes_with_time()) return Priorities::rounded(entry.fixed_priority);
-  return Priorities::rounded(entry.fixed_priority +
-                             priorities.age(entry.accruing_since, controller.priorities_calculated) +
-                             priorities.fair_share(entry.owner->member.association, controller.now));
-}
-
 void tidy_queue(Controller& controller) {
-  if (std::exchange(controller.queue_is_stale, false)) {
-    controller.queue.erase_if([&](const Entry& entry) { return controller.status[entry.job].phase != Phase::Queued; });
+  if (!controller.left_queue.empty()) {
+    controller.queue.erase_left(controller.left_queue,
+                                [&](JobIndex job) { return controller.status[job].phase != Phase::Queued; });
+    controller.left_queue.clear();
   }
   if (!controller.priorities.changes_with_time()) return;
   const Seconds calculated = controller.priorities.last_calculation(controller.now);
   if (std::exchange(controller.priorities_calculated, calculated) == calculated) return;
-  const bool reordered =
-      controller.queue.reprioritise([&](const Entry& entry) { return priority_of(controller, entry); });
-  controller.reordered |= reordered || controller.cluster.slurm.scheduler.bf_min_prio_reserve > 0;
+  controller.reordered |= controller.queue.reprioritise() || controller.cluster.slurm.scheduler.bf_min_prio_reserve > 0;
 }
 
 bool dependency_is_met(Controller& controller, JobIndex job) {
@@ -148,7 +141,7 @@ Entry unchecked_entry(Controller& controller, JobIndex job, int choice) {
       .submit = submit,
       .first_sibling = status.first_sibling,
       .choice = static_cast<std::int16_t>(choice),
-      .has_no_siblings = status.updated,
+      .has_no_siblings = status.updated || !request.id.is_array_task(),
       .job = job,
       .lane = status.reservation < 0 ? shape.partition
                                      : static_cast<int>(controller.partitions.size()) + status.reservation,
@@ -160,6 +153,7 @@ Entry unchecked_entry(Controller& controller, JobIndex job, int choice) {
   if (request.time_min.value > 0)
     entry.time_limit = std::min(entry.time_limit, controller.partitions[shape.partition].max_time);
   entry.duration = planned_duration(controller, job, entry.time_limit);
+  entry.least_duration = request.time_min.value > 0 ? std::min(request.time_min, entry.duration) : entry.duration;
   if (controller.policy != Policy::Slurm) return entry;
 
   constexpr int tiers = 1 << 16;
@@ -172,7 +166,7 @@ Entry unchecked_entry(Controller& controller, JobIndex job, int choice) {
                              ? status.set_priority
                              : controller.priorities.base() + Priorities::sum(controller.priorities.fixed_parts(
                                                                   owner.member, shape, entry.time_limit, status.nice));
-  entry.priority = priority_of(controller, entry);
+  entry.priority = controller.priority_of(entry);
   return entry;
 }
 
@@ -209,16 +203,24 @@ void withdraw_job(Controller& controller, JobIndex job) {
   JobStatus& status = controller.status[job];
   if (status.phase == Phase::Queued) {
     status.phase = Phase::Ineligible;
-    controller.queue_is_stale = controller.changed = controller.disturbed = true;
+    controller.left_queue.push_back(job);
+    controller.changed = controller.disturbed = true;
   }
   controller.to_review.push_back(job);
 }
 
 void withdraw_from_closed_reservations(Controller& controller) {
-  for (const Entry& entry : controller.queue.entries()) {
-    if (entry.reservation < 0) continue;
-    const Availability::Reserved& reserved = controller.availability.reservations()[entry.reservation];
-    if (reserved.over || !reserved.reservation.when.contains(controller.now)) withdraw_job(controller, entry.job);
+  const auto is_closed = [&](int reservation) {
+    const Availability::Reserved& reserved = controller.availability.reservations()[reservation];
+    return reserved.over || !reserved.reservation.when.contains(controller.now);
+  };
+  for (QueueWalk walk(controller.queue); walk;) {
+    if (walk->reservation >= 0 && is_closed(walk->reservation)) {
+      withdraw_job(controller, walk->job);
+      walk.next();
+    } else {
+      walk.skip_line();
+    }
   }
 }
 
@@ -231,7 +233,7 @@ void review_jobs(Controller& controller) {
   for (std::size_t i = 0; i < controller.to_review.size(); ++i)
     review(controller, controller.to_review[i]);  // NOLINT(modernize-loop-convert)
   controller.to_review.clear();
-  if (controller.queue_is_stale) tidy_queue(controller);
+  if (!controller.left_queue.empty()) tidy_queue(controller);
 }
 
 }  // namespace twinrack

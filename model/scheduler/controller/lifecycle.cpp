@@ -56,7 +56,7 @@ void count_usage(Controller& controller, const Running& job, int sign) {
 }
 
 void count_running(Controller& controller, const Running& job, int sign) {
-  job.owner->limits.count_running(controller.shares_of(job.attempt), sign);
+  job.owner->limits.count_running(controller.shares_of(job), sign);
   controller.partitions[job.shape->partition].running_jobs += sign;
   controller.running_in_qos[job.owner->member.qos] += sign;
   controller.exclusive_users_running += job.shape->exclusive_user ? sign : 0;
@@ -87,7 +87,7 @@ void end_attempt(Controller& controller, JobIndex job, JobState state) {
     }
     controller.decisions.push_back({Decision::Kind::Kill, job});
   }
-  controller.queue_is_stale |= status.phase == Phase::Queued;
+  if (status.phase == Phase::Queued) controller.left_queue.push_back(job);
   Attempt& attempt = controller.attempt_of(job);
   attempt.state = state;
   attempt.end = controller.last_activity = controller.now;
@@ -105,7 +105,7 @@ Seconds planned_duration(const Controller& controller, JobIndex job, Seconds tim
 void start_job(Controller& controller, Entry entry, std::span<const Share> placement, StartedBy by) {
   JobStatus& status = controller.status[entry.job];
   controller.queue.erase(entry);
-  controller.queue_is_stale |= status.route->shapes.size() > 1;
+  if (status.route->shapes.size() > 1) controller.left_queue.push_back(entry.job);
   if (controller.jobs[entry.job].recorded.cancelled_while_pending) {
     status.phase = Phase::Ineligible;
     controller.wait(entry.job, Reason::CancelledInLog);
@@ -130,7 +130,9 @@ void start_job(Controller& controller, Entry entry, std::span<const Share> place
                   .attempt = status.attempt,
                   .shape = entry.shape,
                   .owner = entry.owner,
-                  .reservation = entry.reservation};
+                  .first_share = attempt.first_share,
+ .share_count = attempt.share_count,
+ .reservation = entry.reservation};
   for (const Share& share : placement) running.cores += std::int64_t{share.cores} * share.node_count;
   set_deadlines(controller, running, controller.now, entry.time_limit);
   keep_running(controller, running);
@@ -268,7 +270,7 @@ void suspend_job(Controller& controller, JobIndex job, AttemptId by) {
   running.kill_at = never;
   keep_running(controller, running);
   count_usage(controller, running, -1);
-  if (by == no_attempt) controller.books.release_cores(controller.shares_of(running.attempt));
+  if (by == no_attempt) controller.books.release_cores(controller.shares_of(running));
   controller.suspensions.push_back({job, controller.history.interruptions.size(), by == no_attempt});
   controller.history.interruptions.push_back({running.attempt, by, {controller.now}, true});
   controller.status[job].phase = Phase::Suspended;

@@ -1,82 +1,87 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <tuple>
+#include <unordered_map>
 #include <vector>
 
-#include "model/scheduler/accounts/limits.hpp"
-#include "model/scheduler/decision.hpp"
-#include "model/scheduler/placement/shape.hpp"
+#include <boost/container/deque.hpp>
+#include <boost/container_hash/hash.hpp>
+
+#include "model/scheduler/controller/entry.hpp"
 
 namespace twinrack {
 
-/// Whose a job is, in one partition.
-struct Owner {
-  Symbol user;
-  Directory::Membership member;
-  LimitSet limits;
-};
-
-/// An eligible job in one of its partitions.
-struct Entry {
-  /// What outranks priority: a reservation, then the right to preempt by QOS, then PriorityTier.
-  std::int32_t precedence = 0;
-  std::uint32_t priority = 1;
-  Seconds submit;
-  JobIndex first_sibling = 0;  ///< The first of a run of identical array tasks; otherwise the job itself.
-  std::int16_t choice = 0;     ///< The partition's place in the job's list.
-  bool has_no_siblings = false;
-  JobIndex job = 0;
-  /// The jobs that a blocked one holds up: those of its partition, or of its reservation.
-  int lane = 0;
-  const Shape* shape = nullptr;
-  const Owner* owner = nullptr;
-  Seconds time_limit;
-  Seconds duration;  ///< What plans count on: always finite.
-  double fixed_priority = 0;
-  Seconds accruing_since;
-  int reservation = -1;
-  bool priority_is_set = false;  ///< By an admin.
-};
-
 /// The eligible jobs, in the order in which they are considered.
+///
+/// Jobs that differ only in when they came stand in one line, whose order no change of priorities can alter. Only the
+/// heads of the lines are kept sorted, so a long queue costs as much as the kinds of job in it.
 class Queue {
 public:
-  std::size_t size() const { return entries_.size() - head_; }
-  bool empty() const { return size() == 0; }
-  const Entry& operator[](std::size_t index) const { return entries_[head_ + index]; }
-  std::span<const Entry> entries() const { return std::span(entries_).subspan(head_); }
+  using PriorityOf = std::function<std::uint32_t(const Entry&)>;
+  /// The jobs past this place in a line are "far back".
+  static constexpr std::size_t front_of_line = 64;
+
+  explicit Queue(PriorityOf priority_of) : priority_of_(std::move(priority_of)) {}
+  /// From now on every job is a line of its own.
+  void keep_apart() { forms_lines_ = false; }
+
+  std::size_t size() const { return heads().size() + lines_by_follower_.size(); }
+  bool empty() const { return heads().empty(); }
   int in_lane(int lane) const { return lane < std::ssize(lane_sizes_) ? lane_sizes_[lane] : 0; }
+  /// The first job of each line, in order.
+  std::span<const Entry> heads() const { return std::span(heads_).subspan(gone_); }
+  /// All jobs, in order. See also QueueWalk.
+  std::vector<Entry> entries() const;
+  bool is_far_back(JobIndex job) const;
+  /// The jobs that have ceased to be far back. For the caller to empty.
+  std::vector<JobIndex>& come_forward() { return come_forward_; }
 
-  void insert(const Entry& entry);
+  void insert(Entry entry);
   void erase(const Entry& entry);
-  /// The first entry after `index` that is not its sibling: where one task of an array cannot start, none can.
-  std::size_t past_siblings(std::size_t index) const;
-
-  template <class Predicate>
-  void erase_if(Predicate leaves) {
-    const auto kept = std::remove_if(begin(), entries_.end(), [&](const Entry& entry) {
-      if (!leaves(entry)) return false;
-      --lane_sizes_[entry.lane];
-      return true;
-    });
-    entries_.erase(kept, entries_.end());
-  }
-
-  /// Sets each entry's priority to `priority_of(entry)`. Tells whether the order changed.
-  template <class PriorityOf>
-  bool reprioritise(PriorityOf priority_of) {
-    std::for_each(begin(), entries_.end(), [&](Entry& entry) { entry.priority = priority_of(entry); });
-    return restore_order();
-  }
+  /// Erases the entries of those of `jobs` that have left.
+  void erase_left(std::span<const JobIndex> jobs, const std::function<bool(JobIndex)>& has_left);
+  /// Works out the priorities again. Tells whether the order may have changed.
+  bool reprioritise();
 
 private:
-  std::vector<Entry>::iterator begin() { return entries_.begin() + static_cast<std::ptrdiff_t>(head_); }
-  bool restore_order();
+  friend class QueueWalk;
 
-  std::vector<Entry> entries_;
-  std::size_t head_ = 0;  ///< Jobs mostly leave near the front, so the gap is closed from that side.
+  struct Follower {
+    JobIndex job = 0;
+    JobIndex first_sibling = 0;
+    Seconds submit, accruing_since;
+  };
+  using Likeness = std::tuple<const Shape*, const Owner*, int, std::int32_t, double, double, double, double, bool, bool>;
+  struct Line {
+    Likeness likeness;
+    Follower last;
+    std::uint32_t last_priority = 0;
+    boost::container::deque<Follower> followers;
+  };
+
+  std::vector<Entry>::iterator first_head() { return heads_.begin() + static_cast<std::ptrdiff_t>(gone_); }
+  /// Turns `entry` into that of a later job of its line.
+  void turn_into(Entry& entry, const Follower& follower) const;
+  /// Tells whether it follows others; if not, it heads a new line.
+  bool join_line(Entry& entry);
+  /// Puts the first follower in the head's place, if there is one; if not, the line is no more.
+  bool move_up(Entry& head);
+  /// Whether the jobs of some line stand around those of another whose priorities move differently.
+  bool lines_interleave() const;
+  void erase_follower(JobIndex job, int line, std::size_t place);
+
+  PriorityOf priority_of_;
+  bool forms_lines_ = true;
+  std::vector<Entry> heads_;
+  std::size_t gone_ = 0;  ///< Jobs mostly leave near the front, so the gap is closed from that side.
+  std::vector<Line> lines_;
+  std::vector<int> unused_lines_;
+  std::unordered_map<Likeness, int, boost::hash<Likeness>> open_lines_;
+  std::unordered_multimap<JobIndex, int> lines_by_follower_;
+  std::vector<JobIndex> come_forward_;
   std::vector<int> lane_sizes_;
 };
 

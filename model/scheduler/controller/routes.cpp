@@ -37,8 +37,9 @@ Route Routes::make_route(const RouteKey& key) {
   history_.requests.push_back(key.request);
   const auto add = [&](std::vector<Partition>::const_iterator partition) {
     for (Shape& shape : shapes_in(static_cast<int>(partition - all.begin()), key)) {
-      if (std::ranges::count(route.shapes, shape.partition, &Shape::partition) == 0)
-        route.shapes.push_back(std::move(shape));
+      if (std::ranges::count(route.shapes, shape.partition, &Shape::partition) > 0) continue;
+      shape.number = shape_count_++;
+      route.shapes.push_back(std::move(shape));
     }
   };
 

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/scheduler/controller/queue.hpp"
+#include "model/scheduler/controller/entry.hpp"
 #include "model/scheduler/placement/selector.hpp"
 
 namespace twinrack {
@@ -22,6 +22,7 @@ public:
 
   const Route& route(const ResourceRequest& request, Symbol partitions, bool ignore_max_nodes);
   const Owner& owner(const Job& job, Symbol qos, int partition);
+  int shape_count() const { return shape_count_; }
 
 private:
   struct RouteKey {
@@ -53,6 +54,7 @@ private:
   const Directory& directory_;
   History& history_;
   Limits limits_;
+  int shape_count_ = 0;
   std::unordered_map<RouteKey, Route, Hash> routes_;
   std::unordered_map<OwnerKey, Owner, Hash> owners_;
 };

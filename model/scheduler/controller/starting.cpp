@@ -25,11 +25,8 @@ std::vector<Victim> possible_victims(const Controller& controller, const Entry& 
   for (const Running& job : controller.running) {
     const PreemptMode mode = mode_against(controller, entry, job);
     if (mode == PreemptMode::Off) continue;
-    const std::span<const Share> shares = controller.shares_of(job.attempt);
-    if (std::ranges::any_of(shares,
-                            [&](const Share& share) { return nodes.any_in(share.first_node, end_node(share)); })) {
-      victims.push_back({job, mode, shares});
-    }
+    const std::span<const Share> shares = controller.shares_of(job);
+    if (lies_on(shares, nodes)) victims.push_back({job, mode, shares});
   }
   std::ranges::sort(victims, {}, [&](const Victim& victim) {
     const Running& job = victim.job;
@@ -85,7 +82,7 @@ Books within_node_cap(const Controller& controller, int partition) {
   std::vector<int> used(cluster.nodes.size());
   for (const Running& job : controller.running) {
     if (job.shape->partition != partition) continue;
-    for (const Share& share : controller.shares_of(job.attempt)) {
+    for (const Share& share : controller.shares_of(job)) {
       for (NodeId node = share.first_node; node < end_node(share); ++node) used[node] += share.cpus;
     }
   }

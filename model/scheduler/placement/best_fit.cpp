@@ -34,7 +34,8 @@ void BestFit::find_blocks(std::span<Offer> offers, bool contiguous) {
   constexpr std::int64_t before_all = -1;
   blocks_.clear();
   for (std::size_t first = 0, end = 0; first < offers.size(); first = end) {
-    Block block{.rank = offers[first].rank};
+    Block& block = blocks_.emplace_back();
+    block.rank = offers[first].rank;
     do {
       if (offers[end].taken) {
         block.rank = before_all;
@@ -45,7 +46,6 @@ void BestFit::find_blocks(std::span<Offer> offers, bool contiguous) {
     } while (end < offers.size() && offers[end].first == offers[end - 1].first + offers[end - 1].count &&
              (contiguous || offers[end].rank == offers[first].rank));
     block.offers = offers.subspan(first, end - first);
-    blocks_.push_back(block);
   }
 }
 
@@ -71,21 +71,23 @@ void BestFit::pick(std::span<Offer> offers, bool contiguous, Picking& picking) {
   const auto used_later = [](const Block& a, const Block& b) {
     return std::tuple(a.rank, b.supply.size, a.offers.data()) > std::tuple(b.rank, a.supply.size, b.offers.data());
   };
-  std::ranges::make_heap(blocks_, used_later);
-  while (!blocks_.empty() && !picking.finished()) {
-    const Block& largest = blocks_.front();
+  // A job that takes many blocks is rare, so they are only made a heap for such a one.
+  constexpr int few = 4;
+  for (int taken = 0; !blocks_.empty() && !picking.finished(); ++taken) {
+    if (taken == few) std::ranges::make_heap(blocks_, used_later);
+    const Block& largest = taken < few ? *std::ranges::max_element(blocks_, used_later) : blocks_.front();
     Block* block =
         largest.supply.size >= picking.cpus_lacking() ? smallest_sufficient(picking, &largest.rank) : nullptr;
-    if (block == nullptr) block = &blocks_.front();
+    if (block == nullptr) block = &blocks_[&largest - blocks_.data()];
     take_from(block->offers, picking);
     if (picking.finished()) return;
-    if (block == &largest) {
+    if (taken >= few && block == &largest) {
       std::ranges::pop_heap(blocks_, used_later);
       blocks_.pop_back();
     } else {
       *block = blocks_.back();
       blocks_.pop_back();
-      std::ranges::make_heap(blocks_, used_later);
+      if (taken >= few) std::ranges::make_heap(blocks_, used_later);
     }
   }
 }

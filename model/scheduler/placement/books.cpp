@@ -32,12 +32,25 @@ Vacancy Vacancy::idle(const Cluster& cluster, int group) {
 Books::Books(const Cluster& cluster) : Books(idle_nodes(cluster)) {}
 
 Books::Books(std::span<const Vacancy> nodes) {
-  NodeId node = 0;
-  for (const Vacancy& vacancy : nodes) {
-    nodes_.append(node++, vacancy);
-    free_cores_ += std::max(0, vacancy.cores);
-  }
-  nodes_.append(node, {});
+  for (NodeId node = 0; node < std::ssize(nodes); ++node) append(node, nodes[node]);
+  finish(static_cast<NodeId>(nodes.size()));
+}
+
+void Books::begin_anew() {
+  nodes_.clear();
+  free_cores_ = next_node_ = 0;
+}
+
+void Books::append(NodeId node, const Vacancy& vacancy) {
+  if (node > next_node_) nodes_.append(next_node_, {.group = 0});
+  nodes_.append(node, vacancy);
+  free_cores_ += std::max(0, vacancy.cores);
+  next_node_ = node + 1;
+}
+
+void Books::finish(NodeId node_count) {
+  if (node_count > next_node_) nodes_.append(next_node_, {.group = 0});
+  nodes_.append(node_count, {});
 }
 
 template <class Change>

@@ -16,6 +16,10 @@ namespace twinrack {
 using Placement = std::vector<Share>;
 
 inline NodeId end_node(const Share& share) { return share.first_node + share.node_count; }
+/// Whether any of the shares is on one of the nodes.
+inline bool lies_on(std::span<const Share> shares, const NodeSet& nodes) {
+  return std::ranges::any_of(shares, [&](const Share& share) { return nodes.any_in(share.first_node, end_node(share)); });
+}
 Tres tres_of(std::span<const Share> shares);
 
 /// What is free on one node.
@@ -66,6 +70,7 @@ public:
 
   bool holds(std::span<const Share> shares) const;
   const Vacancy& at(NodeId node) const { return nodes_[nodes_.index_at(node)].value; }
+  NodeId node_count() const { return nodes_[nodes_.size() - 1].from; }
   std::int64_t free_cores() const { return free_cores_; }
 
   /// Calls `visit(vacancy, first, end)` for each run of nodes in the same state.
@@ -73,17 +78,30 @@ public:
   void for_each(Visit visit) const {
     for (std::size_t i = 0; i + 1 < nodes_.size(); ++i) visit(nodes_[i].value, nodes_[i].from, nodes_[i + 1].from);
   }
-  /// The same, but only for the runs that hold one of `nodes`. Far into a backfill cycle those are few.
+  /// The same for the runs with at least `cores` free that hold one of `nodes`. `first` is then one of those.
   template <class Visit>
-  void for_each_among(const NodeSet& nodes, Visit visit) const {
-    const NodeId end = nodes_[nodes_.size() - 1].from;
-    for (std::size_t i = 0;; ++i) {
-      const NodeId next = nodes.first_in(nodes_[i].from, end);
-      if (next == end) return;
-      if (nodes_[i + 1].from <= next) i = nodes_[i + 2].from > next ? i + 1 : nodes_.index_at(next);
-      visit(nodes_[i].value, nodes_[i].from, nodes_[i + 1].from);
+  void for_each_with(int cores, const NodeSet& nodes, Visit visit) const {
+    constexpr std::size_t near = 8;
+    const std::size_t runs = nodes_.size() - 1;
+    for (std::size_t i = 0; i < runs;) {
+      if (nodes_[i].value.cores < cores) {
+        ++i;
+      } else if (const NodeId first = nodes.first_in(nodes_[i].from, node_count()); first < nodes_[i + 1].from) {
+        visit(nodes_[i].value, first, nodes_[i + 1].from);
+        ++i;
+      } else if (i + near < runs && nodes_[i + near].from <= first) {
+        i = nodes_.index_at(first);
+      } else {
+        while (++i < runs && nodes_[i + 1].from <= first) {
+        }
+      }
     }
   }
+
+  /// Builds them anew, by ascending nodes. `finish` gives those after the last one nothing.
+  void begin_anew();
+  void append(NodeId node, const Vacancy& vacancy);
+  void finish(NodeId node_count);
 
 private:
   template <class Change>
@@ -91,6 +109,7 @@ private:
 
   StepFunction<NodeId, Vacancy> nodes_;  ///< Closed by an empty step past the last node.
   std::int64_t free_cores_ = 0;
+  NodeId next_node_ = 0;  ///< While they are built.
 };
 
 }  // namespace twinrack

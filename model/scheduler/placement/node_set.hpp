@@ -13,12 +13,25 @@ namespace twinrack {
 /// A set of a cluster's nodes, one bit each, that is quick to walk in runs of neighbours. Ranges are half-open.
 class NodeSet {
 public:
+  /// Some of 64 neighbouring nodes. A few of these stand for a job's nodes at less cost than a whole set.
+  struct Word {
+    std::uint64_t bits = 0;
+    int index = 0;
+  };
+  template <class Visit>
+  static void for_each_word(NodeId first, NodeId end, Visit visit) {
+    for (; first < end; first = (first | 63) + 1) {
+      const int width = std::min(end - first, 64 - (first & 63));
+      visit(Word{everything >> (64 - width) << (first & 63), first >> 6});
+    }
+  }
+
   NodeSet() = default;
   explicit NodeSet(std::size_t cluster_size, std::span<const NodeId> nodes = {}) : words_((cluster_size + 63) / 64) {
     for (const NodeId node : nodes) words_[node / 64] |= std::uint64_t{1} << node % 64;
   }
 
-  bool contains(NodeId node) const { return (words_[node / 64] >> node % 64 & 1) != 0; }
+  bool contains(NodeId node) const { return (words_[node >> 6] >> (node & 63) & 1) != 0; }
   /// `end` if there is none.
   NodeId first_in(NodeId first, NodeId end) const { return find(first, end, 0); }
   NodeId first_not_in(NodeId first, NodeId end) const { return find(first, end, everything); }
@@ -32,13 +45,15 @@ public:
     for (const std::uint64_t word : words_) total += std::popcount(word);
     return total;
   }
+  int count_in(Word word) const { return std::popcount(words_[word.index] & word.bits); }
   bool operator==(const NodeSet&) const = default;
 
+  void insert(Word word) { words_[word.index] |= word.bits; }
   void insert(NodeId first, NodeId end) {
-    change(first, end, [](std::uint64_t& word, std::uint64_t bits) { word |= bits; });
+    for_each_word(first, end, [&](Word word) { insert(word); });
   }
   void erase(NodeId first, NodeId end) {
-    change(first, end, [](std::uint64_t& word, std::uint64_t bits) { word &= ~bits; });
+    for_each_word(first, end, [&](Word word) { words_[word.index] &= ~word.bits; });
   }
   NodeSet& operator&=(const NodeSet& other) {
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= other.words_[i];
@@ -52,13 +67,6 @@ public:
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= ~other.words_[i];
     return *this;
   }
-  /// Whether some node of this set is in neither of the others.
-  bool has_node_outside(const NodeSet& a, const NodeSet& b) const {
-    std::uint64_t outside = 0;
-    for (std::size_t i = 0; i < words_.size(); ++i) outside |= words_[i] & ~a.words_[i] & ~b.words_[i];
-    return outside != 0;
-  }
-
   bool has_node_in_but_not(const NodeSet& in, const NodeSet& not_in) const {
     for (std::size_t i = 0; i < words_.size(); ++i) {
       if ((words_[i] & in.words_[i] & ~not_in.words_[i]) != 0) return true;
@@ -83,52 +91,18 @@ public:
   }
 
 private:
-  friend class NodeCounter;
   static constexpr std::uint64_t everything = ~std::uint64_t{0};
 
   /// The first member in the range, or with `invert` set the first node that is not one; `end` if there is none.
   NodeId find(NodeId first, NodeId end, std::uint64_t invert) const {
     for (; first < end; first = (first | 63) + 1) {
-      const std::uint64_t bits = (words_[first / 64] ^ invert) >> first % 64;
+      const std::uint64_t bits = (words_[first >> 6] ^ invert) >> (first & 63);
       if (bits != 0) return std::min(end, first + std::countr_zero(bits));
     }
     return end;
   }
 
-  template <class Change>
-  void change(NodeId first, NodeId end, Change apply) {
-    for (; first < end; first = (first | 63) + 1) {
-      const int width = std::min(end - first, 64 - first % 64);
-      apply(words_[first / 64], everything >> (64 - width) << first % 64);
-    }
-  }
-
   std::vector<std::uint64_t> words_;
-};
-
-/// Counts the members of a set in any range at a fixed cost. The set must stay as it is meanwhile.
-class NodeCounter {
-public:
-  void index(const NodeSet& nodes) {
-    words_ = nodes.words_;
-    before_.resize(words_.size() + 1);
-    for (std::size_t i = 0; i < words_.size(); ++i) before_[i + 1] = before_[i] + std::popcount(words_[i]);
-  }
-  int total() const { return before_.back(); }
-  int in(NodeId first, NodeId end) const {
-    if (end == first + 1) return static_cast<int>(words_[first >> 6] >> (first & 63) & 1);
-    return before(end) - before(first);
-  }
-
-private:
-  int before(NodeId node) const {
-    const auto word = static_cast<unsigned>(node) / 64;
-    const auto bit = static_cast<unsigned>(node) % 64;
-    return before_[word] + (bit == 0 ? 0 : std::popcount(words_[word] << (64 - bit)));
-  }
-
-  std::span<const std::uint64_t> words_;
-  std::vector<int> before_;
 };
 
 }  // namespace twinrack

@@ -10,6 +10,16 @@ bool is_required(const Shape& shape, const Offer& offer) {
   return std::ranges::binary_search(shape.required, offer.first);
 }
 
+Offer offer_of(const Shape& shape, const NodeGroup& group, const Vacancy& vacancy) {
+  const NodeOffer offer = offer_on(shape, group, vacancy);
+  const int wanted = shape.node_gpus > 0 ? shape.node_gpus : shape.job_gpus;
+  const int gpus = wanted > 0 ? std::min(offer.gpus, wanted) : offer.gpus;
+  return {.cpus = offer.cpus,
+          .gpus = gpus,
+          .size = offer.size,
+          .rank = (std::int64_t{group.weight} + 1) * (max_gpus_per_node + 1) - (shape.whole_nodes ? offer.gpus : gpus)};
+}
+
 /// The most that `count` of the offered nodes hold.
 std::int64_t most_in(std::vector<Offer>& offers, std::int64_t count, int Offer::*amount) {
   std::ranges::sort(offers, std::greater{}, amount);
@@ -36,20 +46,26 @@ bool Selector::adds_up(const Shape& shape, const Books& books, const NodeSet& no
 
   offers_.clear();
   Supply supply;
-  books.for_each_among(nodes, [&](const Vacancy& vacancy, NodeId first, NodeId end) {
-    if (vacancy.cores <= 0) return;
-    const NodeGroup& group = cluster_.groups[vacancy.group];
-    const NodeOffer offer = offer_on(shape, group, vacancy);
-    if (offer.cpus == 0) return;
-    const int gpus = std::min(offer.gpus, shape.node_gpus > 0  ? shape.node_gpus
-                                          : shape.job_gpus > 0 ? shape.job_gpus
-                                                               : no_limit);
-    const std::int64_t rank =
-        (std::int64_t{group.weight} + 1) * (max_gpus_per_node + 1) - (shape.whole_nodes ? offer.gpus : gpus);
-    nodes.for_each_run(first, end, [&](NodeId run, NodeId run_end) {
-      offers_.push_back({run, run_end - run, offer.cpus, gpus, offer.size, rank, &vacancy});
-      supply.add(offers_.back());
-    });
+  // Most nodes with room are idle, and so make the same offer.
+  const Vacancy* known = nullptr;
+  Offer offer;
+  books.for_each_with(shape.least_room.cores, nodes, [&](const Vacancy& vacancy, NodeId first, NodeId end) {
+    if (known == nullptr || *known != vacancy) offer = offer_of(shape, cluster_.groups[vacancy.group], vacancy);
+    known = &vacancy;
+    while (offer.cpus > 0 && first < end) {
+      const NodeId gap = nodes.first_not_in(first + 1, end);
+      // Field by field: to read back a whole offer that was just written in parts stalls the processor.
+      Offer& added = offers_.emplace_back();
+      added.first = first;
+      added.count = gap - first;
+      added.cpus = offer.cpus;
+      added.gpus = offer.gpus;
+      added.size = offer.size;
+      added.rank = offer.rank;
+      added.vacancy = known;
+      supply.add(added);
+      first = nodes.first_in(gap, end);
+    }
   });
   if (supply.cpus < shape.min_cpus || supply.gpus < shape.job_gpus || supply.nodes < shape.min_nodes) return false;
 
@@ -118,19 +134,18 @@ bool Selector::select_within(const Shape& shape, const Books& books, const NodeS
   return true;
 }
 
-bool Selector::select(const Shape& shape, const Books& books, const NodeSet& nodes, Placement& placement) {
-  if (shape.choices.empty() && topology_.trees().empty()) return select_within(shape, books, nodes, placement);
+bool Selector::adds_up_in_a_tree(const Shape& shape, const Books& books, const NodeSet& nodes) {
+  return topology_.trees().empty() ||
+         any_tree(nodes, in_tree_, [&](const NodeSet& within) { return adds_up(shape, books, within); });
+}
 
-  const std::span<const NodeSet> anywhere(&nodes, 1);
-  NodeSet within;
-  for (const NodeSet& choice : shape.choices.empty() ? anywhere : std::span(shape.choices)) {
-    for (const NodeSet& tree : topology_.trees().empty() ? anywhere : topology_.trees()) {
-      within = nodes;
-      (within &= choice) &= tree;
-      if (select_within(shape, books, within, placement)) return true;
-    }
-  }
-  return false;
+bool Selector::select(const Shape& shape, const Books& books, const NodeSet& nodes, Placement& placement) {
+  const auto select_among = [&](const NodeSet& among) {
+    return any_tree(among, in_tree_, [&](const NodeSet& within) { return select_within(shape, books, within, placement); });
+  };
+  if (shape.choices.empty()) return select_among(nodes);
+  return std::ranges::any_of(shape.choices,
+                             [&](const NodeSet& choice) { return select_among((in_choice_ = nodes) &= choice); });
 }
 
 }  // namespace twinrack

@@ -11,10 +11,20 @@
 
 namespace twinrack {
 
+/// What is free on a node.
+struct NodeRoom {
+  int cores = 1;
+  int gpus = 0;
+  Mebibytes memory;
+
+  bool operator==(const NodeRoom&) const = default;
+};
+
 /// A request as one partition sees it: with the site's defaults applied, and the nodes that could ever serve it.
 /// CPUs are counted as the job can use them: under --hint=nomultithread a core offers one.
 struct Shape {
   int partition = 0;
+  int number = 0;  ///< Among the shapes of a run.
   std::int64_t min_cpus = 1;
   int cpus_per_task = 1;
   int tasks_per_node = 0;
@@ -47,10 +57,12 @@ struct Shape {
   Tres least;                    ///< What it gets on an idle cluster; if impossible, what it asks.
   std::int64_t least_cores = 1;  ///< No placement takes fewer.
   int least_nodes = 1;           ///< Nor fewer nodes.
+  NodeRoom least_room;  ///< A node with less is of no use.
 };
 
 /// What one node can give a job.
-struct NodeOffer {
+/// Aligned so that it is returned in registers.
+struct alignas(8) NodeOffer {
   int cpus = 0;  ///< 0 if the node is of no use to it.
   int gpus = 0;
   int size = 0;  ///< The free CPUs by which best fit compares nodes, whether or not the job's tasks could fill them.

@@ -259,13 +259,20 @@ private:
     int threads = 1;
     int node_cpus = 1;
     int node_cores = no_limit;
+    const int gpus = shape_.gpu_masks.empty() ? 0 : std::max({1, shape_.node_gpus, shape_.task_gpus, shape_.max_nodes == 1 ? shape_.job_gpus : 0});
+    const Mebibytes memory = shape_.memory_per == MemoryPer::Node ? shape_.memory : Mebibytes{};
+    bool memory_is_scarcer = false;
     selector_.idle().for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {
       if (!shape_.nodes.any_in(first, end)) return;
       const NodeGroup& group = cluster_.groups[vacancy.group];
       threads = std::max(threads, std::min(group.cpus_per_core, shape_.usable_threads));
       node_cpus = std::max(node_cpus, offer_on(shape_, group, vacancy).cpus);
-      node_cores = std::min(node_cores, share_on(shape_, group, vacancy, shape_.node_min_cpus, 0).cores);
+      const int cores = share_on(shape_, group, vacancy, shape_.node_min_cpus, 0).cores;
+      node_cores = std::min(node_cores, cores);
+      memory_is_scarcer |= memory * group.cores > group.memory * cores;
     });
+    // Memory is left out where it is no scarcer than the cores, so that more shapes have the same least room.
+    shape_.least_room = {node_cores, gpus, memory_is_scarcer ? memory : Mebibytes{}};
     shape_.least_nodes = std::max(shape_.min_nodes, clamped(ceiling(shape_.min_cpus, node_cpus)));
     shape_.least_cores = std::max(ceiling(shape_.min_cpus, threads), std::int64_t{shape_.least_nodes} * node_cores);
   }

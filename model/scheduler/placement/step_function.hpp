@@ -2,10 +2,27 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <span>
 #include <utility>
 #include <vector>
 
 namespace twinrack {
+
+/// How many of the ascending items are at most `key`. It bisects without branches, as each comparison is a coin toss.
+template <class Item, class Key, class KeyOf = std::identity>
+std::size_t count_up_to(std::span<const Item> items, Key key, KeyOf key_of = {}) {
+  std::size_t count = 0;
+  for (std::size_t length = items.size() + 1; length > 1; length -= length / 2)
+    count += std::invoke(key_of, items[count + length / 2 - 1]) <= key ? length / 2 : 0;
+  return count;
+}
+
+/// Whether two neighbouring steps are one. A type can have its own, and then make the first stand for both.
+template <class Value>
+bool absorbs(const Value& step, const Value& next) {
+  return step == next;
+}
 
 /// A value that changes at a few points along an axis: free cores over time, or over the nodes of a cluster.
 /// Neighbouring steps always differ, so the cost of a change follows the fragmentation and not the length of the axis.
@@ -22,20 +39,17 @@ public:
 
   std::size_t size() const { return steps_.size(); }
   const Step& operator[](std::size_t index) const { return steps_[index]; }
+  /// For changes that leave it as different from its neighbours as it was.
+  Value& value(std::size_t index) { return steps_[index].value; }
 
   /// The step that holds `key`; the first step also stands for all before it.
   std::size_t index_at(Key key) const {
-    // Bisection without branches: the outcome of each comparison is a coin toss.
-    std::size_t index = 0;
-    for (std::size_t length = steps_.size(); length > 1; length -= length / 2) {
-      index += steps_[index + length / 2].from <= key ? length / 2 : 0;
-    }
-    return index;
+    return count_up_to(std::span(steps_).subspan(1), key, &Step::from);
   }
 
   /// Extends the function from `from`, which must lie past every step.
   void append(Key from, const Value& value) {
-    if (steps_.empty() || steps_.back().value != value) steps_.push_back({from, value});
+    if (steps_.empty() || !absorbs(steps_.back().value, value)) steps_.push_back({from, value});
   }
   void clear() { steps_.clear(); }
 
@@ -51,9 +65,12 @@ public:
       change(steps_[end].value, steps_[end].from, steps_[end + 1].from);
     } while (steps_[++end].from < to);
 
-    const auto begin = steps_.begin() + static_cast<std::ptrdiff_t>(first == 0 ? 0 : first - 1);
-    const auto stop = steps_.begin() + static_cast<std::ptrdiff_t>(end + 1);
-    steps_.erase(std::unique(begin, stop, [](const Step& a, const Step& b) { return a.value == b.value; }), stop);
+    std::size_t kept = first == 0 ? 0 : first - 1;
+    for (std::size_t next = kept + 1; next <= end; ++next) {
+      if (!absorbs(steps_[kept].value, steps_[next].value) && ++kept != next) steps_[kept] = std::move(steps_[next]);
+    }
+    steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(kept + 1),
+                 steps_.begin() + static_cast<std::ptrdiff_t>(end + 1));
   }
 
   /// Forgets everything before `key`.

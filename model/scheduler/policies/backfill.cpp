@@ -1,7 +1,7 @@
 #include "model/scheduler/policies/backfill.hpp"
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <utility>
 
 #include <boost/pending/disjoint_sets.hpp>
@@ -27,121 +27,202 @@ std::vector<std::size_t> find_regions(const Cluster& cluster) {
   return regions;
 }
 
+bool is_limited(const Entry& entry) {
+  const LimitSet& limits = entry.owner->limits;
+  return !limits.empty() && limits.blocking(entry.shape->least, entry.least_duration) != nullptr;
+}
+
 }  // namespace
 
 Backfill::Backfill(Controller& controller, bool exhaustive)
     : controller_(controller),
       settings_(controller.cluster.slurm.scheduler),
       exhaustive_(exhaustive),
-      forecast_(controller),
+      forecasts_{Forecast(controller), Forecast(controller)},
       region_by_partition_(find_regions(controller.cluster)),
-      regions_(std::ranges::max(region_by_partition_) + 1, {BackfillPlan(controller, forecast_, exhaustive)}) {}
+      caps_(settings_) {
+  while (regions_.size() <= std::ranges::max(region_by_partition_)) regions_.push_back({BackfillPlan(controller, exhaustive)});
+}
 
-bool Backfill::within_caps(const Entry& entry) {
-  const std::size_t user = entry.owner->user.hash();
-  const int partition = entry.shape->partition;
-  const std::array<std::pair<int, std::tuple<int, std::size_t, int>>, 4> caps{{
-      {settings_.bf_max_job_user_part, {0, user, partition}},
-      {settings_.bf_max_job_part, {1, 0, partition}},
-      {settings_.bf_max_job_assoc, {2, user, entry.owner->member.association}},
-      {settings_.bf_max_job_user, {3, user, 0}},
-  }};
-  if (std::ranges::any_of(
-          caps, [&](const auto& cap) { return cap.first != no_limit && tested_by_[cap.second] >= cap.first; }))
-    return false;
-  for (const auto& [cap, key] : caps) {
-    if (cap != no_limit) ++tested_by_[key];
+Forecast& Backfill::forecast_at(StartMark mark) {
+  auto& [one, other] = forecasts_;
+  if (one.mark() == mark) return one;
+  if (other.mark() == mark) return other;
+  // The present's forecast takes the place of the later one, so that the jobs which were put off keep theirs.
+  Forecast& replaced = (one.mark() < other.mark()) == (mark == mark_starts(controller_)) ? other : one;
+  replaced.reset(mark);
+  return replaced;
+}
+
+void Backfill::begin() {
+  for (Forecast& forecast : forecasts_) forecast.reset(mark_starts(controller_));
+  for (Region& region : regions_) {
+    region.plan.clear();
+    region.put_off.clear();
+    region.caught_up = 0;
+  }
+  caps_.clear();
+  hopeless_.resize(controller_.routes.shape_count());
+  ++era_;
+  hopeless_heads_ = 0;
+  has_planned_ = has_put_off_exclusive_user_ = false;
+  started_ = siblings_tested_ = 0;
+  is_hopeless_ = !any_might_start();
+}
+
+bool Backfill::run(std::vector<Promise>* promises) {
+  promises_ = promises;
+  begin();
+  for (QueueWalk walk(controller_.queue); walk && !is_hopeless_ && started_ < settings_.bf_max_job_start &&
+                                          caps_.overall() != BackfillCaps::Reached::Yes;) {
+    visit(walk);
+  }
+  if (has_planned_) {
+    for (const Region& region : regions_) controller_.recheck_by(region.plan.first_change());
+    if (!controller_.running.empty()) controller_.recheck_by(controller_.running.begin()->expected_end - Seconds{1});
+  }
+  return started_ > 0;
+}
+
+void Backfill::visit(QueueWalk& walk) {
+  using Reached = BackfillCaps::Reached;
+  if (!controller_.is_live(*walk)) return walk.next();
+  Region& region = region_of(*walk);
+  if (siblings_tested_ > 0 && !are_siblings(previous_, *walk)) siblings_tested_ = 0;
+  const bool follows_put_off = siblings_tested_ > 0 && region.is_behind();
+  if (siblings_tested_ > 0 && (siblings_tested_ >= settings_.bf_max_job_array_resv ||
+                               (!follows_put_off && region.last_outcome == Outcome::Skipped))) {
+    walk.skip_siblings();
+    return;
+  }
+  if (is_limited(*walk)) {
+    // Within a cycle only a preemption lifts a limit.
+    controller_.cluster.slurm.preempt_type == PreemptType::None ? walk.skip_line() : walk.skip_siblings();
+    return;
+  }
+  if (const Reached own = caps_.own(*walk); own != Reached::No) {
+    if (own == Reached::Yes) {
+      walk.skip_line();
+    } else {
+      catch_up();
+    }
+    return;
+  }
+
+  const Entry& entry = previous_ = *walk;
+  if (follows_put_off || !might_start(entry) || !clear_the_way(entry)) {
+    caps_.add(entry, follows_put_off ? 0 : 1, follows_put_off ? 1 : 0);
+    region.put_off.push_back({entry, mark_starts(controller_), follows_put_off});
+    has_put_off_exclusive_user_ |= entry.shape->exclusive_user;
+    ++siblings_tested_;
+    return walk.next();
+  }
+  if (caps_.overall() == Reached::Yes) return;
+  caps_.add(entry, 1, 0);
+  const Outcome outcome = start_or_plan(entry);
+  // Preemption can free more than the job takes.
+  if (controller_.changed) {
+    region.plan.forget_failures();
+    ++era_;
+    hopeless_heads_ = 0;
+  }
+  if (outcome == Outcome::Started) {
+    ++started_;
+    walk.next_after_erasing();
+  } else {
+    region.last_outcome = outcome;
+    ++siblings_tested_;
+    walk.next();
+  }
+  is_hopeless_ = !any_might_start();
+}
+
+bool Backfill::might_start(const Entry& entry) {
+  if (exhaustive_) return true;
+  const int qos = entry.owner->member.qos;
+  Hopeless& known = hopeless_[entry.shape->number];
+  const bool is_typical = entry.reservation < 0 && !controller_.owners_matter(entry);
+  if (is_typical && known.era == era_ && known.qos == qos && known.from_duration <= entry.least_duration) return false;
+
+  BackfillPlan& plan = region_of(entry).plan;
+  const Books& books = may_preempt(controller_, entry) ? present().within_reach(entry) : controller_.books;
+  if (plan.might_start(entry, books)) return true;
+  const bool needs_more = books.free_cores() < entry.shape->least_cores ||
+                          (plan.first_change() == never && !controller_.availability.restricts());
+  if (is_typical) known = {era_, qos, needs_more ? Seconds{} : entry.least_duration};
+  return false;
+}
+
+bool Backfill::any_might_start() {
+  const std::span<const Entry> heads = controller_.queue.heads();
+  for (; hopeless_heads_ < heads.size(); ++hopeless_heads_) {
+    if (might_start(heads[hopeless_heads_]) && (exhaustive_ || !is_limited(heads[hopeless_heads_]))) return true;
+  }
+  return false;
+}
+
+bool Backfill::clear_the_way(const Entry& entry) {
+  Region& region = region_of(entry);
+  if (region.is_behind()) region.plan.guard_offers(entry);
+  for (std::size_t end = region.put_off.size(); region.caught_up < end;) {
+    const Entry& earlier = region.put_off[end - 1].entry;
+    if (!region.plan.threatens_offers(earlier) ||
+        (forecast_at(region.put_off[region.caught_up].mark).free_cores_at(region.plan.guarded_until()) <
+             earlier.shape->least_cores &&
+         !present().preempts(earlier))) {
+      --end;
+      continue;
+    }
+    plan_next(region);
+    if (region.last_outcome != Outcome::Planned || !region.plan.has_promised_offers()) continue;
+    if (!might_start(entry)) {
+      is_hopeless_ = !any_might_start();
+      return false;
+    }
+    region.plan.guard_offers(entry);
+  }
+  // Whether the cycle gets this far.
+  for (Region& any : regions_) {
+    const auto last_maybe = std::ranges::find(any.put_off.rbegin(), any.put_off.rend(), true, &PutOff::follows_sibling);
+    while (caps_.overall() == BackfillCaps::Reached::Maybe && std::cmp_less(any.caught_up, any.put_off.rend() - last_maybe))
+      plan_next(any);
   }
   return true;
 }
 
-bool Backfill::find_hopeful() {
-  const Queue& queue = controller_.queue;
+Backfill::Outcome Backfill::start_or_plan(const Entry& entry) {
+  Region& region = region_of(entry);
+  // A forecast can leave out later starts, but not what they did to other jobs or to who owns a node.
+  if (has_put_off_exclusive_user_ || controller_.owners_matter(entry)) catch_up();
+  if (!exhaustive_ && region.plan.start_without_preempting(entry)) return Outcome::Started;
+  if (may_preempt(controller_, entry)) catch_up();
+  while (region.is_behind()) plan_next(region);
+
+  has_planned_ = true;
+  const Outcome outcome = region.plan.plan(entry, present());
+  if (promises_ != nullptr && outcome == Outcome::Planned) {
+    const Seconds start = region.plan.planned_start();
+    const Placement& shares = region.plan.planned_shares();
+    promises_->push_back(
+        {controller_.status[entry.job].attempt, {start, start + entry.least_duration}, {shares.begin(), shares.end()}});
+  }
+  return outcome;
+}
+
+void Backfill::plan_next(Region& region) {
+  const PutOff& next = region.put_off[region.caught_up++];
+  const bool is_tested = !next.follows_sibling || region.last_outcome == Outcome::Planned;
+  if (next.follows_sibling) caps_.add(next.entry, is_tested ? 1 : 0, -1);
+  if (is_tested) region.last_outcome = region.plan.plan(next.entry, forecast_at(next.mark));
+  has_planned_ = true;
+}
+
+void Backfill::catch_up() {
   for (Region& region : regions_) {
-    region.plan.clear();
-    region.hopeful.clear();
+    while (region.is_behind()) plan_next(region);
   }
-  std::size_t most_tested = 0;
-  std::size_t up_to_last_hope = 0;
-  const bool counts_all = settings_.bf_max_job_user == no_limit && settings_.bf_max_job_part == no_limit &&
-                          settings_.bf_max_job_user_part == no_limit && settings_.bf_max_job_assoc == no_limit;
-  // Counting from the end, a place stays the same when jobs before it start. An array is marked by its last task.
-  for (std::size_t index = 0, next = 0; index < queue.size(); index = next) {
-    next = queue.past_siblings(index);
-    Region& region = region_of(queue[index]);
-    const bool is_hopeful = exhaustive_ || region.plan.might_start(queue[index]);
-    if (is_hopeful) region.hopeful.push_back(queue.size() - next + 1);
-    most_tested +=
-        is_hopeful ? next - index : std::min<std::size_t>(next - index, std::max(1, settings_.bf_max_job_array_resv));
-    if (is_hopeful) up_to_last_hope = most_tested;
-  }
-  // A preemption gives hope to all that follow it.
-  if (controller_.cluster.slurm.preempt_type != PreemptType::None) up_to_last_hope = most_tested;
-  return std::cmp_greater_equal(up_to_last_hope, settings_.bf_max_job_test) || !counts_all;
-}
-
-bool Backfill::has_hope(const Region& region, std::size_t index) const {
-  return !region.hopeful.empty() && controller_.queue.size() - index >= region.hopeful.back();
-}
-
-bool Backfill::run(std::vector<Promise>* promises) {
-  using Outcome = BackfillPlan::Outcome;
-  const Queue& queue = controller_.queue;
-  forecast_.reset();
-  tested_by_.clear();
-  // Jobs in one region can then keep backfill from reaching those in another.
-  const bool plans_everywhere = find_hopeful();
-  const auto any_hope = [&](std::size_t index) {
-    return std::ranges::any_of(regions_, [&](const Region& region) { return has_hope(region, index); });
-  };
-  if (!any_hope(0)) return false;
-
-  int tested = 0;
-  int started = 0;
-  int planned_siblings = 0;
-  for (std::size_t index = 0; any_hope(index);) {
-    if (tested >= settings_.bf_max_job_test || started >= settings_.bf_max_job_start) break;
-    const Entry entry = queue[index];
-    if (!controller_.is_live(entry)) {
-      ++index;
-      continue;
-    }
-    Region& region = region_of(entry);
-    const bool considered =
-        (plans_everywhere || has_hope(region, index)) &&
-        entry.owner->limits.blocking(entry.shape->least, region.plan.duration_of(entry)) == nullptr &&
-        within_caps(entry);
-    tested += considered ? 1 : 0;
-    const Outcome outcome = considered ? region.plan.plan(entry) : Outcome::Skipped;
-    if (outcome == Outcome::Started) {
-      ++started;
-      // Preemption can free more than the job takes.
-      if (controller_.changed) {
-        region.hopeful.assign(1, 1);
-        region.plan.forget_failures();
-      }
-      continue;
-    }
-    if (promises != nullptr && outcome == Outcome::Planned) {
-      const Seconds start = region.plan.planned_start();
-      const Placement& shares = region.plan.planned_shares();
-      promises->push_back({controller_.status[entry.job].attempt,
-                           {start, start + region.plan.duration_of(entry)},
-                           {shares.begin(), shares.end()}});
-    }
-    const std::size_t past_siblings = queue.past_siblings(index);
-    index =
-        outcome == Outcome::Planned && ++planned_siblings < settings_.bf_max_job_array_resv ? index + 1 : past_siblings;
-    if (index == past_siblings) planned_siblings = 0;
-    while (outcome == Outcome::Planned && !exhaustive_ && !controller_.changed && has_hope(region, index) &&
-           !region.plan.might_start(queue[queue.size() - region.hopeful.back()])) {
-      region.hopeful.pop_back();
-    }
-  }
-
-  for (const Region& region : regions_) controller_.recheck_by(region.plan.first_change());
-  if (!controller_.running.empty()) controller_.recheck_by(controller_.running[0].expected_end - Seconds{1});
-  return started > 0;
+  has_put_off_exclusive_user_ = false;
+  is_hopeless_ = !any_might_start();
 }
 
 }  // namespace twinrack

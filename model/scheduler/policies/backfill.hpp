@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <map>
-#include <tuple>
 #include <vector>
 
+#include "model/scheduler/controller/queue_walk.hpp"
+#include "model/scheduler/policies/backfill_caps.hpp"
 #include "model/scheduler/policies/backfill_plan.hpp"
 #include "model/scheduler/promise.hpp"
 
@@ -12,34 +13,75 @@ namespace twinrack {
 
 /// Slurm's backfill cycle. Going down the queue, each job either starts or is promised whole nodes at a later time,
 /// which the jobs after it must then leave alone. The plan is made anew in each cycle.
+///
+/// Only the starts outlast a cycle. So a job that cannot start is put off, and planned only when a later one might
+/// start and the promises could be in its way.
 class Backfill {
 public:
-  /// Unless `exhaustive`, planning stops after the last job that might still start: the rest affects nothing.
+  /// With `exhaustive`, nothing is put off.
   Backfill(Controller& controller, bool exhaustive);
 
-  /// Tells whether it started any job. `promises` gains what it planned.
+  /// Tells whether it started any job. `promises` gains what an exhaustive cycle planned.
   bool run(std::vector<Promise>* promises = nullptr);
 
 private:
+  using Outcome = BackfillPlan::Outcome;
+
+  struct PutOff {
+    Entry entry;
+    StartMark mark{};
+    /// It is tested only if the task before it gets a promise, and until then counts as a maybe.
+    bool follows_sibling = false;
+  };
   /// Partitions that share nodes, directly or through others.
   struct Region {
     BackfillPlan plan;
-    std::vector<std::size_t> hopeful;  ///< The places of jobs that might start, counted from the end of the queue.
+    std::vector<PutOff> put_off;
+    std::size_t caught_up = 0;
+    Outcome last_outcome = Outcome::Planned;
+
+    bool is_behind() const { return caught_up < put_off.size(); }
+  };
+  /// What is known of a shape in this cycle.
+  struct Hopeless {
+    std::uint64_t era = 0;
+    int qos = 0;
+    Seconds from_duration;
   };
 
   Region& region_of(const Entry& entry) { return regions_[region_by_partition_[entry.shape->partition]]; }
-  /// Tells whether the cycle could reach bf_max_job_test or another cap on the jobs that it tests.
-  bool find_hopeful();
-  bool has_hope(const Region& region, std::size_t index) const;
-  bool within_caps(const Entry& entry);
+  Forecast& forecast_at(StartMark mark);
+  Forecast& present() { return forecast_at(mark_starts(controller_)); }
+
+  void begin();
+  /// Deals with the walk's entry and moves on, or else learns something and leaves it for the next call.
+  void visit(QueueWalk& walk);
+  bool might_start(const Entry& entry);
+  bool any_might_start();
+  /// Plans what could be in the way of an entry that might start, and tells whether it still might.
+  bool clear_the_way(const Entry& entry);
+  Outcome start_or_plan(const Entry& entry);
+  void plan_next(Region& region);
+  void catch_up();
 
   Controller& controller_;
   const SchedulerSettings& settings_;
   bool exhaustive_;
-  Forecast forecast_;
+  std::array<Forecast, 2> forecasts_;  ///< For the present, and for a job that was put off before some start.
   std::vector<std::size_t> region_by_partition_;
   std::vector<Region> regions_;
-  std::map<std::tuple<int, std::size_t, int>, int> tested_by_;  ///< For bf_max_job_user and its relatives.
+  BackfillCaps caps_;
+
+  std::vector<Hopeless> hopeless_;  ///< By Shape::number.
+  std::uint64_t era_ = 0;           ///< A new one begins whenever more may have come free.
+  std::size_t hopeless_heads_ = 0;
+  bool is_hopeless_ = false;
+  bool has_planned_ = false;
+  bool has_put_off_exclusive_user_ = false;
+  int started_ = 0;
+  Entry previous_;
+  int siblings_tested_ = 0;  ///< Of `previous_`, without starting.
+  std::vector<Promise>* promises_ = nullptr;
 };
 
 }  // namespace twinrack

@@ -6,6 +6,7 @@
 #include <boost/container/flat_map.hpp>
 
 #include "model/scheduler/policies/forecast.hpp"
+#include "model/scheduler/policies/promised_nodes.hpp"
 
 namespace twinrack {
 
@@ -15,67 +16,80 @@ public:
   enum class Outcome { Started, Planned, Skipped };
 
   /// With `exhaustive`, it makes every try that Slurm would.
-  BackfillPlan(Controller& controller, Forecast& forecast, bool exhaustive);
+  BackfillPlan(Controller& controller, bool exhaustive);
 
   /// Back to no promises.
   void clear();
   /// To be called when more may have come free within the cycle.
-  void forget_failures() { searches_in_use_ = 0; }
+  void forget_failures() {
+ searches_.clear();
+ promised_.forget_free_cores();
+}
 
   /// Starts the job, or promises it whole nodes at the first time that it fits, if there is one within bf_window.
-  Outcome plan(const Entry& entry);
+  Outcome plan(const Entry& entry, Forecast& forecast);
+  /// Starts the job if there is room on the nodes that are open to it now.
+  bool start_without_preempting(const Entry& entry);
   /// Within a cycle, and as time passes, the open nodes only shrink: once this is false it stays so.
-  bool might_start(const Entry& entry);
+  bool might_start(const Entry& entry, const Books& within_reach);
+
+  /// To be called when `might_start` has just held: keeps an eye on the nodes that could serve the entry.
+  void guard_offers(const Entry& entry);
+  /// A promise that begins no sooner than this is not in the guarded entry's way.
+  Seconds guarded_until() const { return guarded_until_; }
+  /// Whether a promise to an earlier job could take one of those nodes before then.
+  bool threatens_offers(const Entry& earlier) const;
+  /// Whether the last promise was for one of them, at any time.
+  bool has_promised_offers() const { return lies_on(placement_, offered_); }
+
   /// When the first promise begins or ends.
-  Seconds first_change() const { return promised_.size() > 1 ? promised_[1].from : never; }
+  Seconds first_change() const { return promised_.from(1); }
   /// What the last plan that came out as Planned was.
   Seconds planned_start() const { return planned_start_; }
   const Placement& planned_shares() const { return placement_; }
-  Seconds duration_of(const Entry& entry) const;
 
 private:
-  /// What is set aside at one time.
-  struct Promised {
-    NodeSet nodes;
-    std::int64_t cores = 0;  ///< Those that the jobs will use: a floor under what the nodes withhold from others.
-    bool operator==(const Promised& other) const { return cores == other.cores && nodes == other.nodes; }
-  };
-
   /// A failed try: up to `until`, the nodes that were open for the whole duration had at most `cores` free.
   struct Shortfall {
     Seconds until;
     std::int64_t cores = 0;
   };
   using Shortfalls = boost::container::flat_map<Seconds, Shortfall>;  ///< By the start that was tried.
-  /// What the jobs with the same nodes, duration and right to preempt have found in this cycle.
+  /// What the jobs with the same nodes, duration, least room and right to preempt have found in this cycle.
   struct Search {
     const NodeSet* nodes = nullptr;
     Seconds duration;
+    NodeRoom least_room;
     std::pair<int, int> preemptor;
     Shortfalls shortfalls;
   };
 
   Shortfalls& shortfalls_of(const Entry& entry, Seconds duration, bool preempts);
-  Seconds skip_known_shortfalls(const Entry& entry, const Shortfalls& shortfalls, Seconds from, Seconds duration);
+  Seconds skip_known_shortfalls(const Entry& entry, const NodeSet& usable, const Shortfalls& shortfalls, Seconds from) const;
   /// The first start from `from` on that Slurm would try and that a mere count of cores does not rule out.
-  Seconds skip_full_steps(const Entry& entry, Seconds from, Seconds duration);
-  void promise(Interval during, bool counts_cores);
-  /// `nodes_` becomes the nodes that are free of promises from `from` for the duration. Gives the next moment at which
-  /// more would be.
-  Seconds find_open_nodes(const Entry& entry, Seconds from, Seconds duration);
-  bool is_promised(const Placement& placement, Interval during) const;
+  Seconds skip_full_steps(const Entry& entry, const NodeSet& usable, Seconds from) const;
+  StartResult start_on_open_nodes(const Entry& entry);
+  void promise(Interval during, bool preempts, Forecast& forecast);
+  /// `nodes_` becomes those of `usable` that are free of promises from `from` for the duration.
+  void find_open_nodes(const Entry& entry, const NodeSet& usable, Seconds from);
+  /// The next moment at which more would be open.
+  Seconds next_try(const Entry& entry, const NodeSet& usable, Seconds from) const;
+  const NodeSet& usable_nodes(const Entry& entry, Seconds from) {
+    return controller_.usable_nodes(entry, {from, from + entry.least_duration}, usable_);
+  }
   Seconds rounded_down(Seconds moment) const;
 
   Controller& controller_;
-  Forecast& forecast_;
   const SchedulerSettings& settings_;
   bool exhaustive_;
-  StepFunction<Seconds, Promised> promised_;
-  std::vector<Search> searches_;
-  std::size_t searches_in_use_ = 0;
+  PromisedNodes promised_;
+  Recycled<Search> searches_;
   NodeSet no_nodes_, nodes_, usable_, planned_;
   Placement placement_;
   Seconds planned_start_;
+  NodeSet offered_;
+  Seconds guarded_until_;
+  Seconds offers_promised_by_;  ///< From `guarded_until_` to this, each offered node is promised at some time.
 };
 
 }  // namespace twinrack

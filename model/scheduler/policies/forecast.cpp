@@ -2,126 +2,161 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace twinrack {
 
 Forecast::Outlook& Forecast::add_outlook(std::pair<int, int> preemptor) {
-  if (outlooks_in_use_ == outlooks_.size()) outlooks_.emplace_back();
-  Outlook& outlook = outlooks_[outlooks_in_use_++];
+  Outlook& outlook = outlooks_.add();
   outlook.preemptor = preemptor;
   outlook.modes.clear();
-  outlook.futures_in_use = 0;
+  outlook.futures.clear();
+  outlook.gains.clear();
+  outlook.futures.add().ended = 0;
   return outlook;
 }
 
 Forecast::Outlook& Forecast::plain_outlook() {
-  if (outlooks_in_use_ > 0) return outlooks_.front();
-  freed_.clear();
-  return add_outlook({-1, -1});
+  if (!outlooks_.empty()) return outlooks_.front();
+  Outlook& plain = add_outlook({-1, -1});
+  Books& books = plain.futures.front().books = controller_.books;
+  running_.clear();
+  for (const Running& job : controller_.running) {
+    if (StartMark(job.first_share) < mark_) {
+      running_.push_back(job);
+    } else {
+      books.release(controller_.shares_of(job));
+    }
+  }
+  ends_.resize(running_.size());
+  freed_.resize(running_.size() + 1);
+  freed_[0] = books.free_cores();
+  for (std::size_t job = 0; job < running_.size(); ++job) {
+    ends_[job] = running_[job].expected_end;
+    freed_[job + 1] = freed_[job] + running_[job].cores;
+  }
+  return plain;
 }
 
 Forecast::Outlook& Forecast::outlook_of(const Entry& entry) {
   Outlook& plain = plain_outlook();
-  if (!may_preempt(controller_, entry)) return plain;
+  if (controller_.cluster.slurm.preempt_type == PreemptType::None) return plain;
   const std::pair preemptor(entry.shape->partition, entry.owner->member.qos);
-  for (std::size_t i = 1; i < outlooks_in_use_; ++i) {
-    if (outlooks_[i].preemptor == preemptor) return outlooks_[i];
-  }
+  if (Outlook* known = outlooks_.find([&](const Outlook& outlook) { return outlook.preemptor == preemptor; }))
+    return known->modes.empty() ? plain : *known;
+
   Outlook& outlook = add_outlook(preemptor);
-  for (const Running& job : controller_.running) outlook.modes.push_back(mode_against(controller_, entry, job));
-  return outlook;
+  if (!may_preempt(controller_, entry)) return plain;
+  const NodeSet& partition = controller_.selector.nodes_of(entry.shape->partition);
+  Books& books = outlook.futures.front().books;
+  for (std::size_t index = 0; index < running_.size(); ++index) {
+    const Running& job = running_[index];
+    if (std::pair(job.shape->partition, job.owner->member.qos) == preemptor || !is_on(index, partition)) continue;
+    const PreemptMode mode = mode_against(controller_, entry, job);
+    if (mode == PreemptMode::Off) continue;
+    if (outlook.modes.empty()) {
+      outlook.modes.assign(running_.size(), PreemptMode::Off);
+      books = books_after(plain, 0);
+    }
+    outlook.modes[index] = mode;
+    Victim{job, mode, controller_.shares_of(job)}.release(books);
+  }
+  return outlook.modes.empty() ? plain : outlook;
 }
 
 const Books& Forecast::books_after(Outlook& outlook, std::size_t ended) {
-  if (ended == 0 && outlook.modes.empty()) return controller_.books;
-  if (outlook.futures_in_use == outlook.futures.size()) outlook.futures.emplace_back();
-  const Future* nearest = nullptr;
-  for (const Future& known : std::span(outlook.futures).first(outlook.futures_in_use)) {
-    if (known.ended == ended) return known.books;
-    if (known.ended < ended && (nearest == nullptr || known.ended > nearest->ended)) nearest = &known;
+  const Future* nearest = &outlook.futures.front();
+  for (const std::unique_ptr<Future>& known : outlook.futures.items()) {
+    if (known->ended <= ended && known->ended > nearest->ended) nearest = known.get();
   }
-  const RunningJobs& running = controller_.running;
-  Future& made = outlook.futures[outlook.futures_in_use++];
-  made.books = nearest == nullptr ? controller_.books : nearest->books;
-  for (std::size_t i = 0; nearest == nullptr && i < outlook.modes.size(); ++i) {
-    if (outlook.modes[i] != PreemptMode::Off)
-      Victim{running[i], outlook.modes[i], controller_.shares_of(running[i].attempt)}.release(made.books);
-  }
-  for (made.ended = nearest == nullptr ? 0 : nearest->ended; made.ended < ended; ++made.ended) {
-    const Running& job = running[made.ended];
+  if (nearest->ended == ended) return nearest->books;
+  Future& made = outlook.futures.add() = *nearest;
+  for (; made.ended < ended; ++made.ended) {
+    const Running& job = running_[made.ended];
     const PreemptMode mode = outlook.modes.empty() ? PreemptMode::Off : outlook.modes[made.ended];
-    if (mode == PreemptMode::Suspend) made.books.take_cores(controller_.shares_of(job.attempt));
+    if (mode == PreemptMode::Suspend) made.books.take_cores(controller_.shares_of(job));
     if (mode == PreemptMode::Off || mode == PreemptMode::Suspend) controller_.release(job, made.books);
   }
   return made.books;
 }
 
 std::int64_t Forecast::free_cores_at(Seconds moment) {
-  const RunningJobs& running = controller_.running;
   plain_outlook();
-  if (freed_.empty()) {
-    freed_.push_back(controller_.books.free_cores());
-    for (const Running& job : running) freed_.push_back(freed_.back() + job.cores);
-  }
-  return freed_[std::partition_point(running.begin(), running.end(),
-                                     [&](const Running& job) { return job.expected_end <= moment; }) -
-                running.begin()];
+  return freed_[ended_by(moment)];
 }
 
-std::int64_t Forecast::free_cores_on(const NodeSet& nodes, const Books& books) const {
-  std::int64_t cores = 0;
-  books.for_each_among(nodes, [&](const Vacancy& vacancy, NodeId first, NodeId end) {
-    if (vacancy.cores > 0) cores += std::int64_t{vacancy.cores} * counter_.in(first, end);
+Gains& Forecast::gains_for(Outlook& outlook, const Shape& shape) {
+  if (Gains* known = outlook.gains.find([&](const Gains& gains) { return gains.least() == shape.least_room; }))
+    return *known;
+  Gains& gains = outlook.gains.add();
+  gains.reset(outlook.futures.front().books, shape.least_room);
+  return gains;
+}
+
+std::size_t Forecast::ends_needed(Outlook& outlook, const Shape& shape, const NodeSet& nodes, std::size_t most) {
+  constexpr std::size_t ends_at_a_time = 8;
+  Gains& gains = gains_for(outlook, shape);
+  free_cores_ = 0;
+  controller_.selector.any_tree(nodes, in_tree_, [&](const NodeSet& within) {
+    std::size_t ended = 0;
+    std::int64_t cores = gains.on(within, 0);
+    while (cores < shape.least_cores && ended < most) {
+      for (std::size_t job = gains.ends(); job < std::min(most, ended + ends_at_a_time); ++job) {
+        const PreemptMode mode = outlook.modes.empty() ? PreemptMode::Off : outlook.modes[job];
+        gains.add_end(controller_.shares_of(running_[job]), mode == PreemptMode::Off,
+                      mode == PreemptMode::Off || mode == PreemptMode::Suspend);
+      }
+      gains.gather(within, shape.least_cores, std::min(most, gains.ends()), ended, cores);
+    }
+    free_cores_ = std::max(free_cores_, cores);
+    if (cores >= shape.least_cores) most = ended;
+    return most == 0 && cores >= shape.least_cores;
   });
-  return cores;
+  return most;
+}
+
+/// Slurm does not try after each job's end. It takes them in batches, each spanning twice the time of the one before,
+/// so a job far back in time is planned later than it need be. That leaves wider gaps for backfill, and is kept here.
+/// A batch ends with a job on the nodes, if the next job to end anywhere does so past the span.
+std::size_t Forecast::end_of_batch(std::size_t job, const NodeSet& nodes) const {
+  std::size_t first = 0;
+  while (!is_on(first, nodes)) ++first;
+  std::size_t after_previous = job;
+  while (after_previous > first && !is_on(after_previous - 1, nodes)) --after_previous;
+
+  Seconds span{30};
+  const Seconds offset = controller_.past_the_minute;
+  const Seconds origin = span * (std::floor((ends_[first] + offset) / span) + 1) - offset;
+  while (ends_[after_previous] > origin + span) span = span * 2;
+  const std::size_t last_in_span = std::max(job + 1, ended_by(origin + span)) - 1;
+  for (std::size_t last = last_in_span; last < running_.size(); ++last) {
+    if (is_on(last, nodes)) return last;
+  }
+  std::size_t last = last_in_span;
+  while (!is_on(last, nodes)) --last;
+  return last;
 }
 
 Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds latest, Placement& placement) {
   const Shape& shape = *entry.shape;
-  counter_.index(nodes);
-  free_cores_ = std::int64_t{counter_.total()} * largest_node_;
-  if (counter_.total() < shape.least_nodes) return never;
   Outlook& plain = plain_outlook();
   Outlook& outlook = outlook_of(entry);
-  // Selection is costly, so it is tried only once the cores on these nodes add up.
-  free_cores_ = free_cores_on(nodes, books_after(outlook, 0));
-  const auto fits_after = [&](std::size_t ended) {
-    if (free_cores_ < shape.least_cores) return false;
-    Selector& selector = controller_.selector;
-    if (&outlook != &plain && !selector.adds_up(shape, books_after(outlook, ended), nodes)) return false;
-    return selector.select(shape, books_after(plain, ended), nodes, placement) ||
-           (&outlook != &plain && selector.select(shape, books_after(outlook, ended), nodes, placement));
-  };
-  if (fits_after(0)) return controller_.now;
-  if (latest <= controller_.now) return never;
+  const std::size_t possible = latest > controller_.now ? ended_by(latest) : 0;
+  std::size_t ended = ends_needed(outlook, shape, nodes, possible);
+  if (free_cores_ < shape.least_cores) return never;
+  free_cores_ = std::numeric_limits<std::int64_t>::max();
 
-  // Slurm does not try after each job's end. It takes them in batches, each spanning twice the time of the one before,
-  // so a job far back in time is planned later than it need be. That leaves wider gaps for backfill, and is kept here.
-  const RunningJobs& running = controller_.running;
-  Seconds span{30};
-  Seconds origin = never;
-  Seconds last_end;
-  for (std::size_t ended = 0; ended < running.size();) {
-    const bool is_victim = !outlook.modes.empty() && outlook.modes[ended] != PreemptMode::Off;
-    const Running& job = running[ended++];
-    if (job.expected_end > latest && free_cores_ < shape.least_cores) return never;
-    std::int64_t cores = 0;
-    for (const Share& share : controller_.shares_of(job.attempt))
-      cores += std::int64_t{share.cores} * counter_.in(share.first_node, end_node(share));
-    if (cores > 0) {
-      last_end = job.expected_end;
-      if (last_end > latest) return never;
-      if (!is_victim) free_cores_ += cores;
-      if (origin == never)
-        origin = span * (std::floor((last_end + controller_.past_the_minute) / span) + 1) - controller_.past_the_minute;
-    }
-    if (ended < running.size()) {
-      if (cores == 0 || running[ended].expected_end <= origin + span) continue;
-      do {
-        span = span * 2;
-      } while (running[ended].expected_end > origin + span);
-    }
-    if (fits_after(ended)) return std::max(last_end, controller_.now + Seconds{1});
+  const auto fits_after = [&](std::size_t count) {
+    Selector& selector = controller_.selector;
+    if (&outlook != &plain && !selector.adds_up(shape, books_after(outlook, count), nodes)) return false;
+    return selector.select(shape, books_after(plain, count), nodes, placement) ||
+           (&outlook != &plain && selector.select(shape, books_after(outlook, count), nodes, placement));
+  };
+  if (ended == 0 && fits_after(ended++)) return controller_.now;
+  for (; ended <= possible; ++ended) {
+    if (!is_on(ended - 1, nodes)) continue;
+    ended = end_of_batch(ended - 1, nodes) + 1;
+    if (ended <= possible && fits_after(ended)) return std::max(ends_[ended - 1], controller_.now + Seconds{1});
   }
   return never;
 }

@@ -25,18 +25,22 @@ void MainPass::begin() {
 }
 
 bool MainPass::run(int depth) {
-  const Queue& queue = controller_.queue;
+  const bool counts_jobs = depth != no_limit || controller_.cluster.slurm.scheduler.partition_job_depth != no_limit;
   begin();
-  for (std::size_t index = 0; unvisited_in_open_lanes_ > 0 && depth >= 0; --depth) {
-    Lane& lane = lanes_[queue[index].lane];
+  for (QueueWalk walk(controller_.queue); unvisited_in_open_lanes_ > 0 && depth >= 0; --depth) {
+    Lane& lane = lanes_[walk->lane];
     const bool was_open = lane.blocked_by < 0;
-    const bool is_live = controller_.is_live(queue[index]);
     int visited = 1;
-    if (!is_live) {
-      ++index;
-    } else if (!was_open || !visit(index)) {
-      const std::size_t next = queue.past_siblings(index);
-      visited = static_cast<int>(next - std::exchange(index, next));
+    if (!was_open && !counts_jobs) {
+      visited = walk.skip_line();
+    } else if (!controller_.is_live(*walk)) {
+      walk.next();
+    } else if (!was_open) {
+      visited = walk.skip_siblings();
+    } else if (const std::optional<Verdict> verdict = visit(*walk)) {
+      visited = pass_over(walk, *verdict, counts_jobs);
+    } else {
+      walk.next_after_erasing();
     }
     if (was_open) unvisited_in_open_lanes_ -= lane.blocked_by < 0 ? visited : lane.unvisited;
     lane.unvisited -= visited;
@@ -51,11 +55,10 @@ void MainPass::explain_only() {
   may_start_ = true;
 }
 
-bool MainPass::visit(std::size_t index) {
-  const Entry& entry = controller_.queue[index];
+std::optional<MainPass::Verdict> MainPass::visit(const Entry& entry) {
   if (controller_.policy == Policy::Slurm &&
       ++lanes_[entry.lane].tried > controller_.cluster.slurm.scheduler.partition_job_depth) {
-    return false;
+    return Verdict{};
   }
   // A job that a limit stops holds up nobody.
   const LimitSet& limits = entry.owner->limits;
@@ -66,15 +69,13 @@ bool MainPass::visit(std::size_t index) {
     if (closed_by_ >= 0) (open_ = usable) -= closed_;
     if (may_start_)
       result = try_start(controller_, entry, closed_by_ >= 0 ? open_ : usable, StartedBy::MainPass, placement_);
-    if (result.left_queue) return true;
-    if (result.limit == nullptr) no_room(index, usable);
+    if (result.left_queue) return std::nullopt;
+    if (result.limit == nullptr) return no_room(entry, usable);
   }
-  if (result.limit != nullptr) give_reason(index, Reason::Limit, -1, result.limit);
-  return false;
+  return Verdict{.reason = Reason::Limit, .limit = result.limit};
 }
 
-void MainPass::no_room(std::size_t index, const NodeSet& usable) {
-  const Entry& entry = controller_.queue[index];
+MainPass::Verdict MainPass::no_room(const Entry& entry, const NodeSet& usable) {
   const Shape& shape = *entry.shape;
   Selector& selector = controller_.selector;
   bool fits_when_idle = true;
@@ -83,12 +84,11 @@ void MainPass::no_room(std::size_t index, const NodeSet& usable) {
     controller_.availability.restrict(open_, entry.reservation, {controller_.now, controller_.now + entry.duration});
     fits_when_idle = selector.adds_up(shape, selector.idle(), open_);
   }
+  Verdict verdict{Reason::Resources};
   if (!fits_when_idle) {
-    give_reason(index, Reason::ReqNodeNotAvail, -1);
+    verdict = {Reason::ReqNodeNotAvail};
   } else if (closed_by_ >= 0 && selector.adds_up(shape, controller_.books, usable)) {
-    give_reason(index, Reason::Priority, closed_by_);
-  } else {
-    give_reason(index, Reason::Resources, -1);
+    verdict = {Reason::Priority, closed_by_};
   }
 
   if (std::ssize(shape.required) >= shape.min_nodes) {
@@ -100,6 +100,7 @@ void MainPass::no_room(std::size_t index, const NodeSet& usable) {
       close(selector.nodes_of(shape.partition), entry.job);
     }
   }
+  return verdict;
 }
 
 bool MainPass::blocks_lane(const Entry& entry, const NodeSet& usable, bool fits_when_idle) {
@@ -131,28 +132,52 @@ void MainPass::close(const NodeSet& nodes, JobIndex by) {
   closed_by_ = by;
 }
 
-void MainPass::give_reason(std::size_t index, Reason reason, JobIndex blocker, const Limit* limit) {
-  const Queue& queue = controller_.queue;
-  for (const std::size_t first = index, end = queue.past_siblings(index); index < end; ++index) {
-    const Entry& entry = queue[index];
-    JobStatus& status = controller_.status[entry.job];
-    if (status.phase != Phase::Queued || std::exchange(status.last_pass, number_) == number_) continue;
-    if (!is_queue_reason(status.reason)) record_priority(controller_, entry);
-    if (status.reason == Reason::Priority && reason != Reason::Priority) controller_.unsettled.push_back(entry.job);
-    if (limit != nullptr) {
-      controller_.wait(entry.job, *limit);
-    } else {
-      controller_.wait(entry.job, reason, blocker);
-    }
+int MainPass::pass_over(QueueWalk& walk, const Verdict& verdict, bool counts_jobs) {
+  if (verdict.reason != Reason::Limit && verdict.reason != Reason::ReqNodeNotAvail) {
     // The other tasks of an array wait behind this one for its nodes, but they share any other cause.
-    if (index == first && (reason == Reason::Resources || reason == Reason::Priority)) return;
+    if (verdict.reason != Reason::None) give_reason(*walk, verdict);
+    return walk.skip_siblings();
+  }
+  const bool whole_line = verdict.limit != nullptr && !counts_jobs;
+  const Entry first = *walk;
+  int count = 0;
+  do {
+    give_reason(*walk, verdict);
+    std::size_t place = 0;
+    walk.for_each_behind([&](const Entry& entry) {
+      if (!whole_line && !are_siblings(first, entry)) return false;
+      // Far back, a job keeps a limit as its reason until it comes forward. So do all those behind it.
+      if (++place > Queue::front_of_line && controller_.status[entry.job].reason == Reason::Limit) return false;
+      give_reason(entry, verdict);
+      return true;
+    });
+    count += whole_line ? walk.skip_line() : walk.skip_siblings_in_line();
+  } while (walk && are_siblings(first, *walk));
+  return count;
+}
+
+void MainPass::give_reason(const Entry& entry, const Verdict& verdict) {
+  JobStatus& status = controller_.status[entry.job];
+  if (status.phase != Phase::Queued || std::exchange(status.last_pass, number_) == number_) return;
+  if (!is_queue_reason(status.reason)) record_priority(controller_, entry);
+  if (status.reason == Reason::Priority && verdict.reason != Reason::Priority) controller_.unsettled.push_back(entry.job);
+  if (verdict.limit != nullptr) {
+    controller_.wait(entry.job, *verdict.limit);
+  } else {
+    controller_.wait(entry.job, verdict.reason, verdict.blocker);
   }
 }
 
 void MainPass::settle_the_rest() {
+  Queue& queue = controller_.queue;
+  for (const JobIndex job : queue.come_forward()) {
+    if (controller_.status[job].reason == Reason::Limit) controller_.unsettled.push_back(job);
+  }
+  queue.come_forward().clear();
   std::erase_if(controller_.unsettled, [&](JobIndex job) {
     const JobStatus& status = controller_.status[job];
     if (status.phase != Phase::Queued) return true;
+    if (status.reason == Reason::Limit && queue.is_far_back(job)) return true;
     if (status.last_pass == number_) return status.reason == Reason::Priority;
 
     std::optional<Entry> entry;

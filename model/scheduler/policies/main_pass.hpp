@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "model/scheduler/controller/controller.hpp"
+#include "model/scheduler/controller/queue_walk.hpp"
 
 namespace twinrack {
 
@@ -26,13 +28,22 @@ private:
     int tried = 0;
   };
 
+  /// Why a job stays in the queue. `None` if it was not tried.
+  struct Verdict {
+    Reason reason = Reason::None;
+    JobIndex blocker = -1;
+    const Limit* limit = nullptr;
+  };
+
   void begin();
-  /// Whether the entry left the queue.
-  bool visit(std::size_t index);
-  void no_room(std::size_t index, const NodeSet& usable);
+  /// Nothing if the entry left the queue.
+  std::optional<Verdict> visit(const Entry& entry);
+  Verdict no_room(const Entry& entry, const NodeSet& usable);
   bool blocks_lane(const Entry& entry, const NodeSet& usable, bool fits_when_idle);
   void close(const NodeSet& nodes, JobIndex by);
-  void give_reason(std::size_t index, Reason reason, JobIndex blocker, const Limit* limit = nullptr);
+  /// Passes the jobs that share the verdict, and tells how many they were.
+  int pass_over(QueueWalk& walk, const Verdict& verdict, bool counts_jobs);
+  void give_reason(const Entry& entry, const Verdict& verdict);
   void settle_the_rest();
 
   Controller& controller_;

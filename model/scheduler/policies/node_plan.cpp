@@ -31,6 +31,7 @@ public:
 
   std::optional<Booking> earliest(const Entry& entry, Seconds latest) override {
     const Shape& shape = *entry.shape;
+    if (latest == controller_.now && !controller_.selector.adds_up(shape, controller_.books, shape.nodes)) return std::nullopt;
     openings_.clear();
     shape.nodes.for_each([&](NodeId node) {
       if (controller_.availability.up().contains(node)) openings_.push_back({node, never * -1});
@@ -38,13 +39,15 @@ public:
     if (std::ssize(openings_) < shape.least_nodes) return std::nullopt;
 
     for (Seconds start = controller_.now; start <= latest && start != never;) {
+      moments_.clear();
       for (Opening& opening : openings_) {
         if (opening.from < start) opening.from = first_opening(entry, opening.node, start, latest);
+        moments_.push_back(opening.from);
       }
-      const auto last_needed = openings_.begin() + (shape.least_nodes - 1);
-      std::ranges::nth_element(openings_, last_needed, {}, &Opening::from);
-      if (last_needed->from > start) {
-        start = last_needed->from;
+      const auto last_needed = moments_.begin() + (shape.least_nodes - 1);
+      std::ranges::nth_element(moments_, last_needed);
+      if (*last_needed > start) {
+        start = *last_needed;
         continue;
       }
       Booking booking{{start, start + entry.duration}};
@@ -73,7 +76,7 @@ private:
     const NodeGroup& group = controller_.cluster.group_of(node);
     for (std::size_t step = steps.index_at(start); step < steps.size() && steps[step].from < start + entry.duration;
          ++step) {
-      if (steps[step].value.cores > 0 && offer_on(*entry.shape, group, steps[step].value).cpus > 0) continue;
+      if (steps[step].value.cores >= entry.shape->least_room.cores && offer_on(*entry.shape, group, steps[step].value).cpus > 0) continue;
       if (step + 1 == steps.size() || steps[step + 1].from > latest) return never;
       start = steps[step + 1].from;
     }
@@ -84,7 +87,7 @@ private:
   Seconds try_booking(const Entry& entry, Booking& booking) {
     const Interval when = booking.when;
     Seconds next = controller_.availability.next_change(when.from);
-    window_.assign(nodes_.size(), {});
+    window_.begin_anew();
     for (const Opening& opening : openings_) {
       if (opening.from > when.from) {
         next = std::min(next, opening.from);
@@ -92,11 +95,13 @@ private:
       }
       const StepFunction<Seconds, Vacancy>& steps = nodes_[opening.node];
       std::size_t step = steps.index_at(when.from);
-      Vacancy& vacancy = window_[opening.node] = steps[step].value;
+      Vacancy vacancy = steps[step].value;
       if (++step < steps.size()) next = std::min(next, steps[step].from);
       for (; step < steps.size() && steps[step].from < when.to; ++step) vacancy.narrow(steps[step].value);
+      window_.append(opening.node, vacancy);
     }
-    controller_.selector.select(*entry.shape, Books(window_), controller_.usable_nodes(entry, when, usable_),
+    window_.finish(static_cast<NodeId>(nodes_.size()));
+    controller_.selector.select(*entry.shape, window_, controller_.usable_nodes(entry, when, usable_),
                                 booking.shares);
     return next;
   }
@@ -104,7 +109,8 @@ private:
   Controller& controller_;
   std::vector<StepFunction<Seconds, Vacancy>> nodes_;
   std::vector<Opening> openings_;
-  std::vector<Vacancy> window_;
+  std::vector<Seconds> moments_;
+  Books window_;
   NodeSet usable_;
 };
 

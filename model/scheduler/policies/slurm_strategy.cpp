@@ -49,7 +49,9 @@ public:
         main_pass_(controller),
         backfill_(controller, exhaustive),
         full_passes_(settings_.sched_interval, {}),
-        cycles_(settings_.backfill ? settings_.bf_interval : never, cycle_phase(settings_)) {}
+        cycles_(settings_.backfill ? settings_.bf_interval : never, cycle_phase(settings_)) {
+    if (exhaustive) controller.queue.keep_apart();
+  }
 
   void schedule() override {
     const Seconds now = controller_.now;
@@ -64,7 +66,7 @@ public:
       run_main_pass(settings_.default_queue_depth);
     }
     // What the main pass set off, such as a requeue, is dealt with first; this is then called again.
-    if (!controller_.changed && !controller_.queue_is_stale && cycles_.take_turn(now)) run_cycle();
+    if (!controller_.changed && controller_.left_queue.empty() && cycles_.take_turn(now)) run_cycle();
 
     if (controller_.queue.empty()) {
       full_passes_.cancel();

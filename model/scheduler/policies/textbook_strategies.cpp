@@ -72,7 +72,7 @@ protected:
     controller_.changes.clear();
     for (const Running& job : controller_.running) {
       const bool suspended = controller_.status[job.job].phase == Phase::Suspended;
-      plan_->book(controller_.shares_of(job.attempt), {controller_.now, suspended ? never : job.expected_end}, 1);
+      plan_->book(controller_.shares_of(job), {controller_.now, suspended ? never : job.expected_end}, 1);
     }
     return true;
   }
@@ -105,10 +105,15 @@ protected:
 
 private:
   bool overtakes(const Entry& entry) const {
-    const auto entries = controller_.queue.entries();
-    return std::ranges::find_if(entries, [&](const Entry& other) {
-             return other.lane == entry.lane && controller_.is_live(other);
-           })->job != entry.job;
+    QueueWalk walk(controller_.queue);
+    while (walk->lane != entry.lane || !controller_.is_live(*walk)) {
+      if (walk->lane == entry.lane) {
+        walk.next();
+      } else {
+        walk.skip_line();
+      }
+    }
+    return walk->job != entry.job;
   }
 
   NodeSet usable_;
@@ -130,11 +135,11 @@ public:
     const auto might_fit = [&](const Entry& entry) {
       return entry.shape->least_cores <= controller_.books.free_cores();
     };
-    if (std::ranges::none_of(queue.entries(), might_fit)) return;
-    for (std::size_t index = 0; index < queue.size() && controller_.books.free_cores() > 0;) {
-      const Entry& entry = queue[index];
+    if (std::ranges::none_of(queue.heads(), might_fit)) return;
+    for (QueueWalk walk(queue); walk && controller_.books.free_cores() > 0;) {
+      const Entry& entry = *walk;
       if (!controller_.is_live(entry)) {
-        ++index;
+        walk.next();
         continue;
       }
       const bool is_head = std::ranges::count(heads_, entry.lane, &Head::lane) == 0;
@@ -145,9 +150,10 @@ public:
         plan_->book(*booking, 1);
         heads_.push_back({entry.lane, std::move(*booking)});
       } else if (booking && start(entry, *booking)) {
+        walk.next_after_erasing();
         continue;
       }
-      index = queue.past_siblings(index);
+      walk.skip_line();
     }
     for (const Head& head : heads_) plan_->book(head.booking, -1);
     heads_.clear();
@@ -166,7 +172,10 @@ private:
 class Conservative : public Planning {
 public:
   Conservative(Controller& controller, std::unique_ptr<Plan> plan)
-      : Planning(controller, std::move(plan)), is_booked_(controller.jobs.size()) {}
+      : Planning(controller, std::move(plan)), is_booked_(controller.jobs.size()) {
+    // Each job has a booking of its own.
+    controller.queue.keep_apart();
+  }
 
   void schedule() override {
     if (!std::exchange(controller_.changed, false) && next_start_ > controller_.now) return;
@@ -197,8 +206,8 @@ private:
   };
 
   void book_newcomers() {
-    if (booked_.size() == controller_.queue.size() && !controller_.queue_is_stale) return;
-    for (const Entry& queued : controller_.queue.entries()) {
+    if (booked_.size() == controller_.queue.size() && controller_.left_queue.empty()) return;
+    for (const Entry& queued : controller_.queue.heads()) {
       if (is_booked_[queued.job] || !controller_.is_live(queued)) continue;
       std::optional<Booked> best;
       for (int choice = 0; choice < std::ssize(controller_.status[queued.job].route->shapes); ++choice) {

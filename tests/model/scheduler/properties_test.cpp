@@ -336,6 +336,22 @@ private slots:
     }
   }
 
+  /// Queues so long that backfill stops short of their end, with arrays that use up its tests.
+  void skipping_passes_changes_nothing_under_overload() {
+    std::uint64_t seed = 0;
+    for (const char* parameters : {"bf_max_job_test=500", "bf_max_job_test=30", "bf_max_job_user=7,bf_max_job_part=40",
+                                   "bf_max_job_array_resv=3,bf_max_job_start=2,default_queue_depth=10"}) {
+      const Scene scene =
+          load_scene({.seed = ++seed,
+                      .settings = {"workload.work=no", "workload.jobs=2500", "workload.duration=4h", "workload.load=2",
+                                   fmt::format("slurm.SchedulerParameters={}", parameters)}});
+      const std::string quick = schedule_of(play(scene));
+      const std::string thorough = schedule_of(play(scene, true));
+      QVERIFY2(quick == thorough,
+               quick == thorough ? "" : (parameters + (": " + first_difference(quick, thorough))).c_str());
+    }
+  }
+
   void skipping_passes_changes_nothing_in_a_real_log() {
     SKIP_WITHOUT_TEST_DATA();
     const Scene scene = load_scene({.workload = (test_data() / "peers/kth.swf").string()});
