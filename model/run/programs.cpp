@@ -43,9 +43,9 @@ Programs::Programs(const Scene& scene, History& history, SimulatedMachine& machi
       measurements_(scene.measurements) {
   if (scene.workload.programs.empty()) return;
   // Room to spare, as growing would hold each list twice for a moment.
-  constexpr std::size_t usual_stints = 5;
+  constexpr std::size_t most_stints_usually = 8;
   reserve_large(history.programs, history.attempts.capacity());
-  reserve_large(history.stints, history.attempts.capacity() * usual_stints);
+  reserve_large(history.stints, history.attempts.capacity() * most_stints_usually);
 }
 
 void Programs::carry_out(Decision decision, Seconds now) {

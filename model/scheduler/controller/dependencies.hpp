@@ -23,9 +23,9 @@ public:
 
   /// To be called when jobs that were not yet submitted have been replaced.
   void forget_ids() {
- by_id_.clear();
- known_.clear();
-}
+    by_id_.clear();
+    known_.clear();
+  }
 
   /// Tells whether Slurm accepts the job's dependency: it must be well formed and name jobs that it knows.
   bool is_valid(JobIndex job);
@@ -70,7 +70,7 @@ private:
   std::unordered_map<Symbol, std::optional<Dependency>> parsed_;
   std::unordered_map<JobIndex, std::set<JobIndex>> waiting_on_;  ///< By the job that they were last found to wait for.
   std::unordered_map<Symbol, std::unordered_map<Symbol, Namesakes>> namesakes_;  ///< By user and name.
-  std::uint64_t changes_ = 0;  ///< To `progress_`.
+  std::uint64_t changes_ = 0;                                                    ///< To `progress_`.
   std::unordered_map<const Dependency::Condition*, Known> known_;
 };
 

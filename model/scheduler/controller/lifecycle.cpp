@@ -131,8 +131,8 @@ void start_job(Controller& controller, Entry entry, std::span<const Share> place
                   .shape = entry.shape,
                   .owner = entry.owner,
                   .first_share = attempt.first_share,
- .share_count = attempt.share_count,
- .reservation = entry.reservation};
+                  .share_count = attempt.share_count,
+                  .reservation = entry.reservation};
   for (const Share& share : placement) running.cores += std::int64_t{share.cores} * share.node_count;
   set_deadlines(controller, running, controller.now, entry.time_limit);
   keep_running(controller, running);

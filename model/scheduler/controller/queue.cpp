@@ -1,6 +1,7 @@
 #include "model/scheduler/controller/queue.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/scheduler/controller/queue_walk.hpp"
 
@@ -39,10 +40,16 @@ void Queue::turn_into(Entry& entry, const Follower& follower) const {
 }
 
 bool Queue::join_line(Entry& entry) {
-  const Likeness likeness{entry.shape,           entry.owner,          entry.lane,
-                          entry.precedence,      entry.fixed_priority, entry.time_limit.value,
-                          entry.duration.value,  entry.least_duration.value,
-                          entry.has_no_siblings, entry.priority_is_set};
+  const Likeness likeness{entry.shape,
+                          entry.owner,
+                          entry.lane,
+                          entry.precedence,
+                          entry.fixed_priority,
+                          entry.time_limit.value,
+                          entry.duration.value,
+                          entry.least_duration.value,
+                          entry.has_no_siblings,
+                          entry.priority_is_set};
   const Follower newcomer{entry.job, entry.first_sibling, entry.submit, entry.accruing_since};
   const auto [open, is_first] = open_lines_.try_emplace(likeness);
   if (!is_first) {
@@ -152,7 +159,9 @@ bool Queue::lines_interleave() const {
     if (head->line < 0 || lines_[head->line].followers.empty()) continue;
     const Line& line = lines_[head->line];
     if (line.last.first_sibling == head->first_sibling && line.last.accruing_since == head->accruing_since) continue;
-    for (auto other = head + 1; other != all.end() && other->priority >= line.last_priority && other->precedence == head->precedence; ++other) {
+    for (auto other = head + 1;
+         other != all.end() && other->priority >= line.last_priority && other->precedence == head->precedence;
+         ++other) {
       if (other->owner != head->owner || other->fixed_priority != head->fixed_priority) return true;
     }
   }

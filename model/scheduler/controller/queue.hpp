@@ -54,7 +54,9 @@ private:
     JobIndex first_sibling = 0;
     Seconds submit, accruing_since;
   };
-  using Likeness = std::tuple<const Shape*, const Owner*, int, std::int32_t, double, double, double, double, bool, bool>;
+  /// Shape, owner and lane, and all else that the jobs of a line have in common.
+  using Likeness =
+      std::tuple<const Shape*, const Owner*, int, std::int32_t, double, double, double, double, bool, bool>;
   struct Line {
     Likeness likeness;
     Follower last;

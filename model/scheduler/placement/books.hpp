@@ -18,7 +18,8 @@ using Placement = std::vector<Share>;
 inline NodeId end_node(const Share& share) { return share.first_node + share.node_count; }
 /// Whether any of the shares is on one of the nodes.
 inline bool lies_on(std::span<const Share> shares, const NodeSet& nodes) {
-  return std::ranges::any_of(shares, [&](const Share& share) { return nodes.any_in(share.first_node, end_node(share)); });
+  return std::ranges::any_of(shares,
+                             [&](const Share& share) { return nodes.any_in(share.first_node, end_node(share)); });
 }
 Tres tres_of(std::span<const Share> shares);
 

@@ -141,7 +141,8 @@ bool Selector::adds_up_in_a_tree(const Shape& shape, const Books& books, const N
 
 bool Selector::select(const Shape& shape, const Books& books, const NodeSet& nodes, Placement& placement) {
   const auto select_among = [&](const NodeSet& among) {
-    return any_tree(among, in_tree_, [&](const NodeSet& within) { return select_within(shape, books, within, placement); });
+    return any_tree(among, in_tree_,
+                    [&](const NodeSet& within) { return select_within(shape, books, within, placement); });
   };
   if (shape.choices.empty()) return select_among(nodes);
   return std::ranges::any_of(shape.choices,

@@ -57,7 +57,7 @@ struct Shape {
   Tres least;                    ///< What it gets on an idle cluster; if impossible, what it asks.
   std::int64_t least_cores = 1;  ///< No placement takes fewer.
   int least_nodes = 1;           ///< Nor fewer nodes.
-  NodeRoom least_room;  ///< A node with less is of no use.
+  NodeRoom least_room;           ///< A node with less is of no use.
 };
 
 /// What one node can give a job.

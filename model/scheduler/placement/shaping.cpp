@@ -259,7 +259,10 @@ private:
     int threads = 1;
     int node_cpus = 1;
     int node_cores = no_limit;
-    const int gpus = shape_.gpu_masks.empty() ? 0 : std::max({1, shape_.node_gpus, shape_.task_gpus, shape_.max_nodes == 1 ? shape_.job_gpus : 0});
+    const int gpus =
+        shape_.gpu_masks.empty()
+            ? 0
+            : std::max({1, shape_.node_gpus, shape_.task_gpus, shape_.max_nodes == 1 ? shape_.job_gpus : 0});
     const Mebibytes memory = shape_.memory_per == MemoryPer::Node ? shape_.memory : Mebibytes{};
     bool memory_is_scarcer = false;
     selector_.idle().for_each([&](const Vacancy& vacancy, NodeId first, NodeId end) {

@@ -43,9 +43,7 @@ public:
   Value& value(std::size_t index) { return steps_[index].value; }
 
   /// The step that holds `key`; the first step also stands for all before it.
-  std::size_t index_at(Key key) const {
-    return count_up_to(std::span(steps_).subspan(1), key, &Step::from);
-  }
+  std::size_t index_at(Key key) const { return count_up_to(std::span(steps_).subspan(1), key, &Step::from); }
 
   /// Extends the function from `from`, which must lie past every step.
   void append(Key from, const Value& value) {

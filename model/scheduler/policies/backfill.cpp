@@ -40,8 +40,10 @@ Backfill::Backfill(Controller& controller, bool exhaustive)
       exhaustive_(exhaustive),
       forecasts_{Forecast(controller), Forecast(controller)},
       region_by_partition_(find_regions(controller.cluster)),
-      caps_(settings_) {
-  while (regions_.size() <= std::ranges::max(region_by_partition_)) regions_.push_back({BackfillPlan(controller, exhaustive)});
+      caps_(settings_),
+      guard_(controller.cluster.nodes.size()) {
+  while (regions_.size() <= std::ranges::max(region_by_partition_))
+    regions_.push_back({BackfillPlan(controller, exhaustive)});
 }
 
 Forecast& Backfill::forecast_at(StartMark mark) {
@@ -117,6 +119,7 @@ void Backfill::visit(QueueWalk& walk) {
     ++siblings_tested_;
     return walk.next();
   }
+  settle_count();
   if (caps_.overall() == Reached::Yes) return;
   caps_.add(entry, 1, 0);
   const Outcome outcome = start_or_plan(entry);
@@ -156,38 +159,54 @@ bool Backfill::might_start(const Entry& entry) {
 bool Backfill::any_might_start() {
   const std::span<const Entry> heads = controller_.queue.heads();
   for (; hopeless_heads_ < heads.size(); ++hopeless_heads_) {
+    // To look further would cost more than to go as far as the cycle can.
+    if (std::cmp_greater_equal(hopeless_heads_, settings_.bf_max_job_test)) return true;
     if (might_start(heads[hopeless_heads_]) && (exhaustive_ || !is_limited(heads[hopeless_heads_]))) return true;
   }
   return false;
 }
 
+bool Backfill::could_be_in_the_way(const Entry& earlier, const Region& region) {
+  if (!guard_.is_threatened_by(*earlier.shape, controller_.now + earlier.least_duration - settings_.bf_resolution))
+    return false;
+  // The oldest forecast has the most free.
+  return forecast_at(region.put_off[region.caught_up].mark).free_cores_at(guard_.until()) >=
+             earlier.shape->least_cores ||
+         present().preempts(earlier);
+}
+
 bool Backfill::clear_the_way(const Entry& entry) {
   Region& region = region_of(entry);
-  if (region.is_behind()) region.plan.guard_offers(entry);
+  // The selector's last offers are those that made the entry hopeful.
+  const auto guard = [&] {
+    guard_.guard(controller_.selector.last_offers(), region.plan.out_of_the_way(entry), region.plan.promised());
+  };
+  if (region.is_behind()) guard();
+  // A job's promise depends on all before it.
   for (std::size_t end = region.put_off.size(); region.caught_up < end;) {
-    const Entry& earlier = region.put_off[end - 1].entry;
-    if (!region.plan.threatens_offers(earlier) ||
-        (forecast_at(region.put_off[region.caught_up].mark).free_cores_at(region.plan.guarded_until()) <
-             earlier.shape->least_cores &&
-         !present().preempts(earlier))) {
+    if (!could_be_in_the_way(region.put_off[end - 1].entry, region)) {
       --end;
       continue;
     }
     plan_next(region);
-    if (region.last_outcome != Outcome::Planned || !region.plan.has_promised_offers()) continue;
+    if (region.last_outcome != Outcome::Planned || !guard_.is_touched_by(region.plan.planned_shares())) continue;
     if (!might_start(entry)) {
       is_hopeless_ = !any_might_start();
       return false;
     }
-    region.plan.guard_offers(entry);
-  }
-  // Whether the cycle gets this far.
-  for (Region& any : regions_) {
-    const auto last_maybe = std::ranges::find(any.put_off.rbegin(), any.put_off.rend(), true, &PutOff::follows_sibling);
-    while (caps_.overall() == BackfillCaps::Reached::Maybe && std::cmp_less(any.caught_up, any.put_off.rend() - last_maybe))
-      plan_next(any);
+    guard();
   }
   return true;
+}
+
+void Backfill::settle_count() {
+  const auto is_open = [&] { return caps_.overall() == BackfillCaps::Reached::Maybe; };
+  for (auto region = regions_.begin(); region != regions_.end() && is_open(); ++region) {
+    const std::vector<PutOff>& jobs = region->put_off;
+    const auto past_last_maybe =
+        jobs.rend() - std::ranges::find(jobs.rbegin(), jobs.rend(), true, &PutOff::follows_sibling);
+    while (is_open() && std::cmp_less(region->caught_up, past_last_maybe)) plan_next(*region);
+  }
 }
 
 Backfill::Outcome Backfill::start_or_plan(const Entry& entry) {

@@ -7,6 +7,7 @@
 #include "model/scheduler/controller/queue_walk.hpp"
 #include "model/scheduler/policies/backfill_caps.hpp"
 #include "model/scheduler/policies/backfill_plan.hpp"
+#include "model/scheduler/policies/offer_guard.hpp"
 #include "model/scheduler/promise.hpp"
 
 namespace twinrack {
@@ -60,6 +61,9 @@ private:
   bool any_might_start();
   /// Plans what could be in the way of an entry that might start, and tells whether it still might.
   bool clear_the_way(const Entry& entry);
+  bool could_be_in_the_way(const Entry& earlier, const Region& region);
+  /// Plans arrays until it is known whether the cycle has reached bf_max_job_test.
+  void settle_count();
   Outcome start_or_plan(const Entry& entry);
   void plan_next(Region& region);
   void catch_up();
@@ -71,6 +75,7 @@ private:
   std::vector<std::size_t> region_by_partition_;
   std::vector<Region> regions_;
   BackfillCaps caps_;
+  OfferGuard guard_;
 
   std::vector<Hopeless> hopeless_;  ///< By Shape::number.
   std::uint64_t era_ = 0;           ///< A new one begins whenever more may have come free.

@@ -10,8 +10,7 @@ BackfillPlan::BackfillPlan(Controller& controller, bool exhaustive)
     : controller_(controller),
       settings_(controller.cluster.slurm.scheduler),
       exhaustive_(exhaustive),
-      promised_(controller.cluster.nodes.size()),
-      no_nodes_(controller.cluster.nodes.size()) {}
+      promised_(controller.cluster.nodes.size()) {}
 
 void BackfillPlan::clear() {
   promised_.clear(rounded_down(controller_.now));
@@ -66,8 +65,8 @@ Seconds BackfillPlan::skip_full_steps(const Entry& entry, const NodeSet& usable,
 BackfillPlan::Shortfalls& BackfillPlan::shortfalls_of(const Entry& entry, Seconds duration, bool preempts) {
   const std::pair preemptor = preempts ? std::pair(entry.shape->partition, entry.owner->member.qos) : std::pair(-1, -1);
   Search* const known = searches_.find([&](const Search& search) {
-    return search.duration == duration && search.least_room == entry.shape->least_room && search.preemptor == preemptor &&
-           *search.nodes == entry.shape->nodes;
+    return search.duration == duration && search.least_room == entry.shape->least_room &&
+           search.preemptor == preemptor && *search.nodes == entry.shape->nodes;
   });
   if (known != nullptr) return known->shortfalls;
   Search& search = searches_.add();
@@ -89,7 +88,8 @@ Seconds BackfillPlan::skip_known_shortfalls(const Entry& entry, const NodeSet& u
     if (after == shortfalls.begin() || std::prev(after)->second.cores >= entry.shape->least_cores) break;
     const Seconds until = std::prev(after)->second.until;
     do {
-      if (++step == promised_.size() || promised_.from(step) > until || promised_.from(step - 1) > from + entry.least_duration)
+      if (++step == promised_.size() || promised_.from(step) > until ||
+          promised_.from(step - 1) > from + entry.least_duration)
         return from;
     } while (!promised_.frees_any(step, usable));
   }
@@ -178,26 +178,7 @@ bool BackfillPlan::might_start(const Entry& entry, const Books& within_reach) {
   controller_.recheck_at = recheck_at;
   Selector& selector = controller_.selector;
   return selector.adds_up_in_a_tree(*entry.shape, within_reach, nodes_) &&
- selector.adds_up(*entry.shape, within_reach, nodes_);
-}
-
-void BackfillPlan::guard_offers(const Entry& entry) {
-  offered_ = no_nodes_;
-  for (const Offer& offer : controller_.selector.last_offers()) offered_.insert(offer.first, offer.first + offer.count);
-  guarded_until_ = rounded_down(controller_.now + entry.least_duration) + settings_.bf_resolution;
-  offers_promised_by_ = never;
-  planned_ = offered_;
-  for (std::size_t step = promised_.index_at(guarded_until_); step < promised_.size(); ++step) {
-    if (!(planned_ -= promised_.nodes(step)).empty()) continue;
-    offers_promised_by_ = std::max(guarded_until_, promised_.from(step));
-    break;
-  }
-}
-
-/// A job that would still run when each of the nodes is promised to another cannot have any of them.
-bool BackfillPlan::threatens_offers(const Entry& earlier) const {
-  return controller_.now + earlier.least_duration < offers_promised_by_ + settings_.bf_resolution &&
-         offered_.has_node_in_but_not(earlier.shape->nodes, no_nodes_);
+         selector.adds_up(*entry.shape, within_reach, nodes_);
 }
 
 }  // namespace twinrack

@@ -22,9 +22,9 @@ public:
   void clear();
   /// To be called when more may have come free within the cycle.
   void forget_failures() {
- searches_.clear();
- promised_.forget_free_cores();
-}
+    searches_.clear();
+    promised_.forget_free_cores();
+  }
 
   /// Starts the job, or promises it whole nodes at the first time that it fits, if there is one within bf_window.
   Outcome plan(const Entry& entry, Forecast& forecast);
@@ -33,15 +33,11 @@ public:
   /// Within a cycle, and as time passes, the open nodes only shrink: once this is false it stays so.
   bool might_start(const Entry& entry, const Books& within_reach);
 
-  /// To be called when `might_start` has just held: keeps an eye on the nodes that could serve the entry.
-  void guard_offers(const Entry& entry);
-  /// A promise that begins no sooner than this is not in the guarded entry's way.
-  Seconds guarded_until() const { return guarded_until_; }
-  /// Whether a promise to an earlier job could take one of those nodes before then.
-  bool threatens_offers(const Entry& earlier) const;
-  /// Whether the last promise was for one of them, at any time.
-  bool has_promised_offers() const { return lies_on(placement_, offered_); }
-
+  const PromisedNodes& promised() const { return promised_; }
+  /// From when promises are not in the way of an entry that starts now.
+  Seconds out_of_the_way(const Entry& entry) const {
+    return rounded_down(controller_.now + entry.least_duration) + settings_.bf_resolution;
+  }
   /// When the first promise begins or ends.
   Seconds first_change() const { return promised_.from(1); }
   /// What the last plan that came out as Planned was.
@@ -65,7 +61,8 @@ private:
   };
 
   Shortfalls& shortfalls_of(const Entry& entry, Seconds duration, bool preempts);
-  Seconds skip_known_shortfalls(const Entry& entry, const NodeSet& usable, const Shortfalls& shortfalls, Seconds from) const;
+  Seconds skip_known_shortfalls(const Entry& entry, const NodeSet& usable, const Shortfalls& shortfalls,
+                                Seconds from) const;
   /// The first start from `from` on that Slurm would try and that a mere count of cores does not rule out.
   Seconds skip_full_steps(const Entry& entry, const NodeSet& usable, Seconds from) const;
   StartResult start_on_open_nodes(const Entry& entry);
@@ -84,12 +81,9 @@ private:
   bool exhaustive_;
   PromisedNodes promised_;
   Recycled<Search> searches_;
-  NodeSet no_nodes_, nodes_, usable_, planned_;
+  NodeSet nodes_, usable_;
   Placement placement_;
   Seconds planned_start_;
-  NodeSet offered_;
-  Seconds guarded_until_;
-  Seconds offers_promised_by_;  ///< From `guarded_until_` to this, each offered node is promised at some time.
 };
 
 }  // namespace twinrack

@@ -28,7 +28,6 @@ public:
   StartMark mark() const { return mark_; }
 
   /// At least as many cores as are free on the whole cluster at `moment`, without preemption.
-  NodeSet in_tree_;
   std::int64_t free_cores_at(Seconds moment);
   /// Whether the entry may preempt a job on its nodes.
   bool preempts(const Entry& entry) { return !outlook_of(entry).modes.empty(); }
@@ -37,7 +36,8 @@ public:
 
   /// The moment, or `never` if there is none up to `latest`.
   Seconds earliest(const Entry& entry, const NodeSet& nodes, Seconds latest, Placement& placement);
-  /// After `earliest` has given `never`: at least as many cores as were free at `latest`, within one tree, on those of its nodes that had the least room.
+  /// After `earliest` has given `never`: at least as many cores as were free at `latest` in one tree of switches,
+  /// on nodes with room for the job.
   std::int64_t most_cores_seen() const { return free_cores_; }
 
 private:
@@ -63,7 +63,9 @@ private:
   std::size_t ends_needed(Outlook& outlook, const Shape& shape, const NodeSet& nodes, std::size_t most);
   /// The last job of the batch that holds `job`. Both are on the nodes.
   std::size_t end_of_batch(std::size_t job, const NodeSet& nodes) const;
-  bool is_on(std::size_t job, const NodeSet& nodes) const { return lies_on(controller_.shares_of(running_[job]), nodes); }
+  bool is_on(std::size_t job, const NodeSet& nodes) const {
+    return lies_on(controller_.shares_of(running_[job]), nodes);
+  }
   std::size_t ended_by(Seconds moment) const { return count_up_to(std::span(ends_), moment); }
 
   Controller& controller_;
@@ -73,6 +75,7 @@ private:
   std::vector<Running> running_;  ///< In order of their ends, as are the next.
   std::vector<Seconds> ends_;
   std::vector<std::int64_t> freed_;  ///< The free cores once so many jobs have ended.
+  NodeSet in_tree_;
   std::int64_t free_cores_ = 0;
 };
 

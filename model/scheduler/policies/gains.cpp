@@ -43,9 +43,9 @@ void Gains::add_end(std::span<const Share> shares, bool frees_cores, bool frees_
       const int before = useful(room);
       room.cores += cores;
       if (frees_the_rest) {
- room.gpus += std::popcount(share.gpus);
- room.memory += share.memory;
-}
+        room.gpus += std::popcount(share.gpus);
+        room.memory += share.memory;
+      }
       add(node, node + 1, useful(room) - before);
     }
   }

@@ -29,7 +29,8 @@ public:
     return cores;
   }
   /// Adds to `cores` what the ends after `ended` bring on `nodes`, until they are `wanted` or `ended` is `last`.
-  void gather(const NodeSet& nodes, std::int64_t wanted, std::size_t last, std::size_t& ended, std::int64_t& cores) const;
+  void gather(const NodeSet& nodes, std::int64_t wanted, std::size_t last, std::size_t& ended,
+              std::int64_t& cores) const;
 
 private:
   /// So many cores on each of some nodes.
@@ -42,7 +43,9 @@ private:
   };
 
   bool any_core_serves() const { return least_ == NodeRoom{}; }
-  int useful(NodeRoom room) const { return room.cores >= least_.cores && room.gpus >= least_.gpus && room.memory >= least_.memory ? room.cores : 0; }
+  int useful(NodeRoom room) const {
+    return room.cores >= least_.cores && room.gpus >= least_.gpus && room.memory >= least_.memory ? room.cores : 0;
+  }
   void add(NodeId first, NodeId end, int cores);
 
   NodeRoom least_;

@@ -160,7 +160,8 @@ void MainPass::give_reason(const Entry& entry, const Verdict& verdict) {
   JobStatus& status = controller_.status[entry.job];
   if (status.phase != Phase::Queued || std::exchange(status.last_pass, number_) == number_) return;
   if (!is_queue_reason(status.reason)) record_priority(controller_, entry);
-  if (status.reason == Reason::Priority && verdict.reason != Reason::Priority) controller_.unsettled.push_back(entry.job);
+  if (status.reason == Reason::Priority && verdict.reason != Reason::Priority)
+    controller_.unsettled.push_back(entry.job);
   if (verdict.limit != nullptr) {
     controller_.wait(entry.job, *verdict.limit);
   } else {

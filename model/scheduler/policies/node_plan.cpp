@@ -31,7 +31,8 @@ public:
 
   std::optional<Booking> earliest(const Entry& entry, Seconds latest) override {
     const Shape& shape = *entry.shape;
-    if (latest == controller_.now && !controller_.selector.adds_up(shape, controller_.books, shape.nodes)) return std::nullopt;
+    if (latest == controller_.now && !controller_.selector.adds_up(shape, controller_.books, shape.nodes))
+      return std::nullopt;
     openings_.clear();
     shape.nodes.for_each([&](NodeId node) {
       if (controller_.availability.up().contains(node)) openings_.push_back({node, never * -1});
@@ -76,7 +77,9 @@ private:
     const NodeGroup& group = controller_.cluster.group_of(node);
     for (std::size_t step = steps.index_at(start); step < steps.size() && steps[step].from < start + entry.duration;
          ++step) {
-      if (steps[step].value.cores >= entry.shape->least_room.cores && offer_on(*entry.shape, group, steps[step].value).cpus > 0) continue;
+      if (steps[step].value.cores >= entry.shape->least_room.cores &&
+          offer_on(*entry.shape, group, steps[step].value).cpus > 0)
+        continue;
       if (step + 1 == steps.size() || steps[step + 1].from > latest) return never;
       start = steps[step + 1].from;
     }
@@ -101,8 +104,7 @@ private:
       window_.append(opening.node, vacancy);
     }
     window_.finish(static_cast<NodeId>(nodes_.size()));
-    controller_.selector.select(*entry.shape, window_, controller_.usable_nodes(entry, when, usable_),
-                                booking.shares);
+    controller_.selector.select(*entry.shape, window_, controller_.usable_nodes(entry, when, usable_), booking.shares);
     return next;
   }
 

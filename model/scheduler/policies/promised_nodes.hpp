@@ -41,7 +41,8 @@ public:
   bool holds_any(const Placement& placement, Interval during);
 
   /// `cores` are those that the job will use. `free_cores` are at least what running jobs leave free at its two ends.
-  void add(const Placement& placement, Interval during, std::int64_t cores, std::pair<std::int64_t, std::int64_t> free_cores);
+  void add(const Placement& placement, Interval during, std::int64_t cores,
+           std::pair<std::int64_t, std::int64_t> free_cores);
   /// To be called when running jobs have left more free than was known.
   void forget_free_cores();
 
