@@ -28,6 +28,8 @@ bool is_named_swf(const TextFile& file) {
 JobLog read_by_content(const TextFile& file, const std::vector<std::string>& columns) {
   if (trimmed(file.text).empty()) throw InputError(file.at(), "is empty; check the command that wrote it");
   if (sacct::looks_like_json(file.text)) return sacct::read_json(file);
+  if (trimmed(file.text).starts_with('{'))
+    throw InputError(file.at(), "is JSON, but lacks the keys \"jobs\" and \"meta\" of `sacct --json`; export it again");
   const auto layout = sacct::layout_from_header(file.text);
   // A table of sacct's may have as many numbers in a row as SWF has.
   const bool is_sacct =

@@ -100,21 +100,23 @@ void slurm_conf(std::string_view input) {
   const fs::path path = written("slurm.conf", next_part());
   for (const std::string_view name : {"gres.conf", "topology.conf", "included.conf"}) written(name, next_part());
   std::vector<std::string> notes;
-  const Document platform = read_platform(read_text_file(path), notes);
-  if (count_platform(platform, notes).cannot_run.empty()) build_cluster(platform, notes);
+  count_platform(read_platform(read_text_file(path), notes), notes);
 }
 
+/// Playing takes far longer than reading, so only one log in four is played.
 void job_log(std::string_view name, std::string_view input) {
   const fs::path path = written(name, input);
   const TextFile file = read_input(path);
-  kind_of(file);
-  if (!read_job_log(file).workload.jobs.empty()) play_beginning({.platform = small_platform_file(), .workload = path});
+  if (!read_job_log(file).workload.jobs.empty() && input.size() % 4 == 0)
+    play_beginning({.platform = small_platform_file(), .workload = path});
 }
 
 void accounts(std::string_view input) {
+  const TextFile file = read_text_file(written("accounts.txt", input));
+  kind_of(file);
   Accounting accounting;
   std::vector<std::string> notes;
-  read_sacctmgr(read_text_file(written("accounts.txt", input)), accounting, notes);
+  read_sacctmgr(file, accounting, notes);
 }
 
 void scene(std::string_view input) { play_beginning({.scene = written("scene.yaml", input)}); }

@@ -109,23 +109,29 @@ WrittenDate date_from(const Parts& parts) {
 
 /// "2027-01-20T12:34:56", as nearly every log has four times in each row. Most are on the day of the one before.
 std::optional<std::int64_t> from_usual_spelling(std::string_view text) {
-  if (text.size() != 19 || text[10] != 'T' || text[13] != ':' || text[16] != ':') return std::nullopt;
-  const auto two_digits = [&](std::size_t at) {
-    return Scanner::is_digit(text[at]) && Scanner::is_digit(text[at + 1]) ? (text[at] - '0') * 10 + text[at + 1] - '0'
-                                                                          : 99;
-  };
-  const int hours = two_digits(11), minutes = two_digits(14), seconds = two_digits(17);
-  if (hours > 23 || minutes > 59 || seconds > 59) return std::nullopt;
+  const auto time_of_day = text.size() == 19 && text[10] == 'T' ? parse_clock(text.substr(11)) : std::nullopt;
+  if (!time_of_day) return std::nullopt;
   thread_local std::array<char, 10> last_day{};
   thread_local std::optional<std::int64_t> midnight;
   if (std::memcmp(text.data(), last_day.data(), last_day.size()) != 0) {
     text.copy(last_day.data(), last_day.size());
     midnight = parse_iso_date(text.substr(0, last_day.size()));
   }
-  return midnight ? std::optional(*midnight + ((hours * 60 + minutes) * 60 + seconds)) : std::nullopt;
+  return midnight ? std::optional(*midnight + *time_of_day) : std::nullopt;
 }
 
 }  // namespace
+
+std::optional<int> parse_clock(std::string_view text) {
+  if (text.size() != 8 || text[2] != ':' || text[5] != ':') return std::nullopt;
+  const auto two_digits = [&](std::size_t at) {
+    return Scanner::is_digit(text[at]) && Scanner::is_digit(text[at + 1]) ? (text[at] - '0') * 10 + text[at + 1] - '0'
+                                                                          : 99;
+  };
+  const int hours = two_digits(0), minutes = two_digits(3), seconds = two_digits(6);
+  if (hours > 23 || minutes > 59 || seconds > 59) return std::nullopt;
+  return (hours * 60 + minutes) * 60 + seconds;
+}
 
 WrittenDate parse_date(std::string_view text) {
   if (const auto moment = from_usual_spelling(text)) return either_way(moment);

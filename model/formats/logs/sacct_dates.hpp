@@ -18,6 +18,8 @@ struct WrittenDate {
 };
 
 WrittenDate parse_date(std::string_view text);
+/// Exactly "12:34:56", in seconds. Most moments and durations of a log are read by this alone.
+std::optional<int> parse_clock(std::string_view text);
 
 /// "Unknown", "None" and the like: the moment has not come.
 bool is_no_date(std::string_view text);

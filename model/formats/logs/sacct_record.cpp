@@ -118,7 +118,8 @@ private:
   void read_times() {
     record_.submit = moment(Submit);
     if (record_.submit == never) fail(Submit, "2027-01-20T12:34:56");
-    record_.eligible = present_.has_any(Eligible) ? moment(Eligible) : record_.submit;
+    const bool has_own_eligible = present_.has_any(Eligible) && row_[Eligible] != row_[Submit];
+    record_.eligible = has_own_eligible ? moment(Eligible) : record_.submit;
     record_.start = moment(Start);
     record_.end = moment(End);
     read_elapsed();

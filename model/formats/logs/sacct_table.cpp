@@ -194,7 +194,8 @@ private:
     for (const std::size_t i : used_) {
       const Column column = layout_.columns[i];
       if (i >= cells_.size() || !row_[column].empty()) continue;
-      row_[column] = trimmed(cells_[i]);
+      const std::string_view cell = cells_[i];
+      row_[column] = cell.empty() || (cell.front() > ' ' && cell.back() > ' ') ? cell : trimmed(cell);
       if (!layout_.cell_ends.empty() && row_[column].ends_with('+')) mend_cut_off(column);
     }
   }

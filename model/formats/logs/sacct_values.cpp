@@ -57,7 +57,8 @@ std::optional<double> parse_whole_amount(std::string_view text) {
 
 /// Removes a final K, M, G, T or P, and gives the power of 1,024 that it stands for.
 std::optional<double> take_multiplier(std::string_view& text) {
-  const std::size_t index = text.empty() ? npos : std::string_view("KMGTPkmgtp").find(text.back());
+  if (text.empty() || Scanner::is_digit(text.back())) return std::nullopt;
+  const std::size_t index = std::string_view("KMGTPkmgtp").find(text.back());
   if (index == npos) return std::nullopt;
   text.remove_suffix(1);
   return static_cast<double>(std::int64_t{1'024} << (10 * (index % 5)));
@@ -194,12 +195,9 @@ std::optional<int> parse_count(std::string_view text) {
 }
 
 std::optional<Seconds> parse_span(std::string_view text, Seconds bare_unit) {
+  if (const auto usual = parse_clock(text)) return Seconds{1} * *usual;
   std::optional<Seconds> span;
   Scanner rest(text);
-  if (text.size() == 8 && text[2] == ':' && text[5] == ':') {
-    if (const auto usual = scan_time_of_day(rest)) return Seconds{1} * *usual;
-    rest = Scanner(text);
-  }
   if (text.find(' ') != npos && text.find(':') != npos) {
     const auto days = text.find("day") == npos ? 0 : rest.digits(1, 6);
     rest.skip_any(" days,");
@@ -216,6 +214,7 @@ std::optional<Seconds> parse_span(std::string_view text, Seconds bare_unit) {
 }
 
 bool is_unset_span(std::string_view text) {
+  if (text.empty() || Scanner::is_digit(text.front())) return is_no_date(text);
   return Scanner(text).take("Partition") || equal_ignoring_case(text, "INVALID") || is_no_date(text);
 }
 
@@ -240,7 +239,9 @@ std::optional<Resources> parse_tres(std::string_view text) {
   Resources resources;
   GpuTally gpus;
   while (!text.empty()) {
-    std::string_view value = trimmed(take_until(text, ','));
+    std::string_view value = take_until(text, ',');
+    if (value.starts_with("billing=")) continue;
+    value = trimmed(value);
     if (value.find('=') == npos) return std::nullopt;
     std::string_view name = take_until(value, '=');
     const std::string_view kind = take_until(name, ':');

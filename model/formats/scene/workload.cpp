@@ -19,22 +19,27 @@ std::vector<std::string_view> missing_partitions(Symbol list, const Cluster& clu
   return names;
 }
 
-/// Gives the jobs' `name` the cluster's spelling, where the log has it in another letter case.
+/// Gives the jobs' `name` the cluster's spelling, where the log has it in another letter case. A name that the cluster
+/// lacks is put in lower case if the log has it so too.
 template <class Named>
 void respell(std::vector<Job>& jobs, Symbol Job::*name, const std::vector<Named>& known, Symbol Named::*known_name) {
-  if (known.empty()) return;
-  std::unordered_map<std::string, Symbol> by_lower_case;
   std::unordered_map<Symbol, Symbol> spellings;
+  for (const Job& job : jobs) {
+    if (!(job.*name).empty()) spellings.try_emplace(job.*name);
+  }
+  std::unordered_map<std::string, Symbol> by_lower_case;
   for (const Named& one : known) {
     by_lower_case.emplace(lowered((one.*known_name).str()), one.*known_name);
-    spellings.emplace(one.*known_name, one.*known_name);
+    spellings.erase(one.*known_name);
   }
+  for (const auto& [written, spelling] : spellings) {
+    if (lowered(written.str()) == written.str()) by_lower_case.emplace(written.str(), written);
+  }
+  for (auto& [written, spelling] : spellings) spelling = by_lower_case[lowered(written.str())];
+  std::erase_if(spellings, [](const auto& entry) { return entry.second.empty() || entry.second == entry.first; });
+  if (spellings.empty()) return;
   for (Job& job : jobs) {
-    const auto [spelling, is_new] = spellings.try_emplace(job.*name, job.*name);
-    if (const auto found = is_new ? by_lower_case.find(lowered((job.*name).str())) : by_lower_case.end();
-        found != by_lower_case.end())
-      spelling->second = found->second;
-    job.*name = spelling->second;
+    if (const auto found = spellings.find(job.*name); found != spellings.end()) job.*name = found->second;
   }
 }
 
@@ -87,7 +92,6 @@ void match_names(const Field& workload, Scene& scene) {
   const Accounting& accounting = scene.cluster.accounting;
   respell(scene.workload.jobs, &Job::partition, scene.cluster.partitions, &Partition::name);
   respell(scene.workload.jobs, &Job::account, accounting.associations, &Association::account);
-  respell(scene.workload.jobs, &Job::user, accounting.associations, &Association::user);
   respell(scene.workload.jobs, &Job::qos, accounting.qos, &Qos::name);
   const Field target = workload["partition"];
   if (!target) return note_missing_partitions(scene);

@@ -149,6 +149,10 @@ private slots:
                                     .workload = scratch_.write("log", boost::to_upper_copy(clean)),
                                     .accounts = {scratch_.write("dump", "Account - 'cs'\n")}});
     QCOMPARE(scene.workload.jobs.at(0).partition.str() + scene.workload.jobs.at(0).account.str(), "gpucs");
+    const Scene mixed = load_scene({.platform = scratch_.path("slurm.conf"),
+                                    .workload = scratch_.write("log", replace_all_copy(clean, "1|cs", "1|CS"))});
+    QCOMPARE(mixed.workload.jobs.at(0).account.str(), "cs");
+    VERIFY_CONTAINS(error_of([] { log_of(R"({"JOBS": [], "META": {}})"); }), "is JSON, but lacks");
   }
 
   void a_second_header_is_a_second_dump_or_is_refused() {
