@@ -1,149 +1,136 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
-#include <span>
-#include <stdexcept>
+#include <utility>
 
 #include <fmt/core.h>
-#include <msgpack/object.hpp>
-#include <msgpack/unpack.hpp>
 #include <zlib.h>
 
+#include "model/base/large_list.hpp"
 #include "model/formats/platform.hpp"
 #include "model/formats/run_records.hpp"
 #include "model/formats/run_stream.hpp"
+#include "model/formats/run_stream_cursor.hpp"
 #include "model/formats/yaml.hpp"
 
 namespace twinrack {
 namespace {
 
+using run_records::Cursor;
+using run_records::Damage;
 using run_records::Kind;
-using Items = std::span<const msgpack::object>;
+using run_records::require;
 
 /// An array's head, Kind::End and a uint32 at full width.
 constexpr std::size_t end_record_size = 7;
 
-struct Damage : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-void require(bool condition, const char* fault) {
-  if (!condition) [[unlikely]]
-    throw Damage(fault);
-}
-
-Items items_of(const msgpack::object& object) {
-  require(object.type == msgpack::type::ARRAY, "a list is missing");
-  return {object.via.array.ptr, object.via.array.size};
-}
-
-/// Splits bytes into records.
-class Records {
-public:
-  explicit Records(std::string_view bytes) : bytes_(bytes) {}
-
-  bool done() const { return offset_ >= bytes_.size(); }
-
-  /// Valid until the next call.
-  Items next() {
-    constexpr std::size_t deepest = 8;
-    const std::size_t left = bytes_.size() - offset_;
-    const auto leave_text_in_place = [](msgpack::type::object_type, std::size_t, void*) { return true; };
-    zone_.clear();
-    try {
-      const Items record = items_of(msgpack::unpack(zone_, bytes_.data(), bytes_.size(), offset_, leave_text_in_place,
-                                                    nullptr, {left, left, left, left, left, deepest}));
-      require(record.size() >= 2, "a record is empty");
-      return record;
-    } catch (const msgpack::unpack_error&) {
-      throw Damage("a record cannot be read");
-    }
-  }
-
-private:
-  std::string_view bytes_;
-  std::size_t offset_ = 0;
-  msgpack::zone zone_;
-};
-
 /// Turns records into structs.
 class Decoder {
 public:
-  void add_symbol(const msgpack::object& from) { symbols_.emplace_back(text_of(from)); }
+  explicit Decoder(std::string_view body) : cursor_(body), size_(body.size()) {}
 
-  template <class Row>
-  void get_fields(Items from, Row& row) const {
-    std::size_t i = 0;
-    std::apply([&](auto&... field) { ((i < from.size() ? get(from[i++], field) : void()), ...); },
-               run_records::fields(row));
-  }
-
-  static std::string_view text_of(const msgpack::object& from) {
-    require(from.type == msgpack::type::STR, "a text is missing");
-    return {from.via.str.ptr, from.via.str.size};
-  }
-
-  template <std::integral Integer>
-  static Integer integer_of(const msgpack::object& from) {
-    using Limits = std::numeric_limits<Integer>;
-    require(from.type == msgpack::type::POSITIVE_INTEGER
-                ? from.via.u64 <= static_cast<std::uint64_t>(Limits::max())
-                : from.type == msgpack::type::NEGATIVE_INTEGER && from.via.i64 >= std::int64_t{Limits::lowest()},
-            "a number is out of range");
-    return static_cast<Integer>(from.via.i64);
+  Run decode() {
+    Run run;
+    cursor_.skip();
+    while (cursor_.left() > 0) {
+      record_start_ = cursor_.left();
+      unread_ = cursor_.list();
+      require(unread_ >= 2, "a record is empty");
+      std::uint8_t number = 0;
+      get_field(number);
+      const Kind kind{number};
+      if (kind == Kind::Symbol) {
+        symbols_.emplace_back(cursor_.text());
+        --unread_;
+      }
+      if (kind == Kind::Run) get_fields(run);
+      run_records::for_each_table(run, [&](Kind table, auto& rows) {
+        if (table == kind) add_row(rows);
+      });
+      for (; unread_ > 0; --unread_) cursor_.skip();
+    }
+    return run;
   }
 
 private:
-  static void get(const msgpack::object& from, bool& flag) {
-    require(from.type == msgpack::type::BOOLEAN, "a flag is missing");
-    flag = from.via.boolean;
+  template <class Row>
+  void add_row(std::vector<Row>& rows) {
+    Row& row = rows.emplace_back();
+    get_fields(row);
+    constexpr std::size_t few = 4'096;
+    if (rows.size() < rows.capacity() || rows.size() < few) return;
+    // A stream does not say how many rows are coming, so there is room as if all the rest were such rows. Doubling
+    // would copy a table of a million rows, and hold both copies. No row is 16 times its record, if that is whole.
+    const std::size_t most = few + 16 * size_ / sizeof(Row);
+    require(rows.size() < most, "its records are too short");
+    const std::size_t coming = cursor_.left() / (record_start_ - cursor_.left());
+    reserve_large(rows, std::min(most, rows.size() + std::max(coming, rows.size() / 2)));
   }
+
+  template <class Row>
+  [[gnu::flatten]] void get_fields(Row& row) {
+    std::apply([&](auto&... field) { (get_field(field), ...); }, run_records::fields(row));
+  }
+
+  void get_field(auto& field) {
+    if (unread_ == 0) return;
+    --unread_;
+    get(field);
+  }
+
+  void get(bool& flag) { flag = cursor_.flag(); }
   template <std::integral Integer>
-  static void get(const msgpack::object& from, Integer& number) {
-    number = integer_of<Integer>(from);
+  void get(Integer& number) {
+    const std::int64_t wide = cursor_.integer();
+    number = static_cast<Integer>(wide);
+    require(static_cast<std::int64_t>(number) == wide, "a number is out of range");
   }
   template <class Enum>
     requires std::is_enum_v<Enum>
-  static void get(const msgpack::object& from, Enum& value) {
-    value = static_cast<Enum>(integer_of<std::uint8_t>(from));
+  void get(Enum& value) {
+    std::uint8_t number = 0;
+    get(number);
+    value = static_cast<Enum>(number);
     require(value <= run_records::last(value), "a state or reason is unknown");
   }
   template <std::floating_point Real>
-  static void get(const msgpack::object& from, Real& number) {
-    if (from.type == msgpack::type::NIL) {
-      number = std::numeric_limits<Real>::infinity();
-    } else if (from.type == msgpack::type::FLOAT32 || from.type == msgpack::type::FLOAT64) {
-      require(std::abs(from.via.f64) <= std::numeric_limits<Real>::max(), "a number is out of range");
-      number = static_cast<Real>(from.via.f64);
-    } else if (from.type == msgpack::type::POSITIVE_INTEGER) {
-      number = static_cast<Real>(from.via.u64);
-    } else {
-      number = static_cast<Real>(integer_of<std::int64_t>(from));
-    }
+  void get(Real& number) {
+    number = static_cast<Real>(cursor_.real());
   }
   template <class Unit, class Number>
-  static void get(const msgpack::object& from, Quantity<Unit, Number>& quantity) {
-    get(from, quantity.value);
+  void get(Quantity<Unit, Number>& quantity) {
+    get(quantity.value);
   }
-  static void get(const msgpack::object& from, std::string& text) { text = text_of(from); }
-  void get(const msgpack::object& from, Symbol& symbol) const {
-    const auto number = integer_of<std::uint32_t>(from);
+  void get(std::string& text) { text = cursor_.text(); }
+  void get(Symbol& symbol) {
+    const auto number = static_cast<std::uint64_t>(cursor_.integer());
     require(number < symbols_.size(), "a name is missing");
     symbol = symbols_[number];
   }
-  void get(const msgpack::object& from, std::optional<Interval>& interval) const {
+  void get(std::optional<Interval>& interval) {
     std::vector<Seconds> ends;
-    get(from, ends);
+    get(ends);
     if (ends.size() == 2) interval = Interval{ends[0], ends[1]};
   }
   template <class Item>
-  void get(const msgpack::object& from, std::vector<Item>& items) const {
-    for (const msgpack::object& item : items_of(from)) get(item, items.emplace_back());
+  void get(std::vector<Item>& items) {
+    for (std::uint32_t count = cursor_.list(); count > 0; --count) get(items.emplace_back());
   }
 
+  Cursor cursor_;
+  std::size_t size_;
+  std::size_t record_start_ = 0;  ///< The bytes that were left then.
+  std::uint32_t unread_ = 0;      ///< Fields of this record.
   std::vector<Symbol> symbols_{Symbol()};
 };
+
+/// The number that follows the first item of the record that `bytes` begin with.
+std::int64_t second_item(std::string_view bytes) {
+  Cursor cursor(bytes);
+  require(cursor.list() >= 2, "a record is empty");
+  cursor.skip();
+  return cursor.integer();
+}
 
 void check_signature(std::string_view stream, Location where) {
   // The signature follows the one-byte heads of an array and a string.
@@ -157,27 +144,9 @@ std::string_view checked_body(std::string_view stream) {
   const std::string_view body = stream.substr(0, stream.size() - end_record_size);
   const std::string_view end = stream.substr(body.size());
   require(end.starts_with(std::string_view("\x92\x00\xce", 3)), "it is cut short");
-  require(Decoder::integer_of<std::uint32_t>(Records(end).next()[1]) ==
-              crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()),
+  require(std::cmp_equal(second_item(end), crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size())),
           "its checksum is wrong");
   return body;
-}
-
-Run decode(std::string_view body) {
-  Run run;
-  Decoder decoder;
-  Records records(body);
-  records.next();
-  while (!records.done()) {
-    const Items record = records.next();
-    const Kind kind{Decoder::integer_of<std::uint8_t>(record[0])};
-    if (kind == Kind::Symbol) decoder.add_symbol(record[1]);
-    if (kind == Kind::Run) decoder.get_fields(record.subspan(1), run);
-    run_records::for_each_table(run, [&](Kind table, auto& rows) {
-      if (table == kind) decoder.get_fields(record.subspan(1), rows.emplace_back());
-    });
-  }
-  return run;
 }
 
 /// Whether `count` rows from `first` are all in the table.
@@ -193,13 +162,30 @@ void check_job_indices(const History& history) {
   for (const Attempt& attempt : history.attempts) {
     require(within(history.requests, attempt.request), "a job's request is missing");
     require(within(history.shares, attempt.first_share, attempt.share_count), "a job's nodes are missing");
-    require(attempt.submit != never, "a job has no submit time");
   }
   for (const Wait& wait : history.waits) check(wait.attempt, wait.blocker);
   for (const PrioritySample& sample : history.priorities) check(sample.attempt);
   for (const Stint& stint : history.stints) check(stint.attempt);
   for (const ProgramRecord& program : history.programs) check(program.attempt);
   for (const Interruption& interruption : history.interruptions) check(interruption.attempt, interruption.by);
+}
+
+/// Only what no simulation gives, and what would overflow a sum of a run's figures or turn it negative.
+void check_amounts(const Run& run) {
+  const auto is_moment = [](Seconds moment) { return std::abs(moment.value) <= 1e18; };
+  const auto is_span = [&](Interval when) { return is_moment(when.from) && when.from <= when.to; };
+  const auto are_below = [](std::int64_t bound, auto... amount) { return ((amount >= 0 && amount < bound) && ...); };
+  constexpr const char *wrong_time = "a time is impossible", *wrong_amount = "an amount is impossible";
+  require(is_moment(run.end) && is_moment({static_cast<double>(run.calendar.epoch)}), wrong_time);
+  for (const Attempt& job : run.history.attempts) {
+    require(is_moment(job.submit) && (job.started() ? is_span({job.start, job.end}) : job.share_count == 0),
+            wrong_time);
+  }
+  for (const Wait& wait : run.history.waits) require(is_moment(wait.at), wrong_time);
+  for (const Stint& stint : run.history.stints) require(is_span(stint.when), wrong_time);
+  for (const Share& share : run.history.shares) {
+    require(are_below(1 << 24, share.cores, share.cpus) && are_below(1LL << 52, share.memory.value), wrong_amount);
+  }
 }
 
 void check_node_indices(const History& history, const Cluster& cluster) {
@@ -223,15 +209,15 @@ void check_node_indices(const History& history, const Cluster& cluster) {
 
 Run read_run_stream(std::string_view stream, Location where) try {
   check_signature(stream, where);
-  if (const int format = Decoder::integer_of<int>(Records(stream).next()[1]); format > run_format) {
+  if (const std::int64_t format = second_item(stream); format > run_format) {
     throw InputError(where, fmt::format("this run has format {} and this twinrack reads up to format {}; open it with "
                                         "a later release",
                                         format, run_format));
   }
-  Run run = decode(checked_body(stream));
+  Run run = Decoder(checked_body(stream)).decode();
   std::vector<std::string> notes_given_already;
   run.cluster = build_cluster(parse_yaml(run.platform_yaml, where.file), notes_given_already);
-  require(run.end != never, "it has no end");
+  check_amounts(run);
   check_job_indices(run.history);
   check_node_indices(run.history, run.cluster);
   return run;
