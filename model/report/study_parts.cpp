@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/analysis/wording.hpp"
+#include "model/base/input_error.hpp"
 #include "model/base/text.hpp"
 #include "model/report/anonymise.hpp"
 #include "model/study/wording.hpp"
@@ -35,16 +36,20 @@ void end_study(Report& report, const study::Heading& heading, std::span<const st
   std::erase_if(assumptions, [](const std::string& text) { return text.starts_with("The baseline against its log"); });
   assumptions.push_back(fmt::format("Demand: {}.", heading.demand));
   report.sections.push_back(assumptions_section(std::move(assumptions), heading.notes, options));
-  add_validation(report, heading.validation.empty() ? Json() : Json::parse(heading.validation),
-                 "The baseline is not a plain replay of a log with recorded starts, so there is nothing to check its "
-                 "waits against.");
+  try {
+    add_validation(report, heading.validation.empty() ? Json() : Json::parse(heading.validation),
+                   "The baseline is not a plain replay of a log with recorded starts, so there is nothing to check its "
+                   "waits against.");
+  } catch (const Json::exception&) {
+    throw InputError({}, "the `validation` of this result is damaged; run the study again");
+  }
   if (options.anonymise) anonymise(report, heading.users, heading.accounts);
 }
 
 std::string plain_time(const std::optional<study::Estimate>& time, bool is_change) {
   if (!time) return absent;
   const char* const sign = time->value <= -0.5 ? "−" : is_change && time->value >= 0.5 ? "+" : "";
-  return sign + rough_time(std::abs(time->value));
+  return sign + rough_time(time->value);
 }
 
 std::string time_cell(const std::optional<study::Estimate>& time, bool is_change) {

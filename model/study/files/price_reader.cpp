@@ -97,7 +97,10 @@ PriceList read_prices(const Field& prices, const std::filesystem::path& folder) 
     prices.fail(fmt::format("no such file: {}; a path is relative to the study's folder", file.string()));
   }
   const Document document = parse_yaml(read_text_file(file).text, Symbol(file.string()));
-  return read_list(Field(document));
+  PriceList list = read_list(Field(document));
+  if (list.items.empty())
+    throw InputError({Symbol(file.string())}, "this price list has no `items`; add some, or leave `prices` out");
+  return list;
 }
 
 std::optional<double> read_money(const Field& amount) {

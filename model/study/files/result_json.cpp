@@ -1,5 +1,7 @@
 #include "model/study/files/result_json.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "model/formats/text_file.hpp"
@@ -185,10 +187,30 @@ Kind from_json_with_heading(const Json& json) {
   return result;
 }
 
+/// Printing JSON of any depth would overflow the stack.
+bool is_shallow(const Json& json, int levels) {
+  return !json.is_structured() || (levels > 0 && std::all_of(json.begin(), json.end(), [&](const Json& part) {
+                                     return is_shallow(part, levels - 1);
+                                   }));
+}
+
 /// What readers of a result count on.
+bool has_all_targets(const Variant& variant, const Variant& baseline) {
+  return variant.failure.empty() ? variant.figures.targets.size() == baseline.figures.targets.size()
+                                 : !variant.difference && variant.figures.targets.empty();
+}
 bool is_whole(const Comparison& comparison) { return comparison.second.difference.has_value(); }
-bool is_whole(const Sweep& sweep) { return !sweep.keys.empty(); }
-bool is_whole(const Plan& plan) { return plan.choice.value_or(plan.nearest.value_or(0)) < plan.options.size(); }
+bool is_whole(const Sweep& sweep) {
+  return !sweep.keys.empty() && std::ranges::all_of(sweep.rows, [&](const Sweep::Row& row) {
+    return row.values.size() == sweep.keys.size() && has_all_targets(row.variant, sweep.baseline);
+  });
+}
+bool is_whole(const Plan& plan) {
+  return plan.choice.value_or(plan.nearest.value_or(0)) < plan.options.size() &&
+         std::ranges::all_of(plan.options, [&](const Option& option) {
+           return has_all_targets(option.variant, plan.options.front().variant);
+         });
+}
 
 }  // namespace
 
@@ -213,6 +235,8 @@ Result read_result(const std::filesystem::path& path) {
   if (!exists(file, unreadable)) throw InputError(where, "there is no such result; run the study, or let it finish");
   try {
     const Json json = Json::parse(read_text_file(file).text);
+    constexpr int deepest = 32;
+    if (!is_shallow(json, deepest)) throw InputError(where, "this is nested too deeply to be a study's result");
     if (json.at("format") > result_format)
       throw InputError(
           where, fmt::format("this twinrack reads results of format {} only; use a later twinrack", result_format));

@@ -23,6 +23,10 @@ namespace fs = std::filesystem;
 constexpr int study_format = 1;
 constexpr std::size_t most_variants = 100'000;
 
+std::string too_many_variants() {
+  return "a study may have at most " + counted(most_variants, "variant") + "; vary less";
+}
+
 /// "20%", or "20% a year". A bare 1.2 could be a factor or a rate.
 std::optional<double> parse_rate(std::string_view text) {
   const std::size_t sign = text.find('%');
@@ -53,7 +57,7 @@ std::vector<Document> values_in_range(const Field& range) {
   const double step = range["step"].number(1 / largest, largest).value_or(1);
   // So that 0.1 to 0.3 in steps of 0.1 reaches its end.
   const double steps = std::floor((to - from) / step + 1e-9);
-  if (steps >= most_variants) range.fail("a study may have at most " + counted(most_variants, "variant"));
+  if (steps >= most_variants) range.fail(too_many_variants());
   std::vector<Document> values;
   for (int i = 0; i <= steps; ++i) values.push_back(Document::of(fmt::format("{:.12g}", from + i * step)));
   return values;
@@ -181,21 +185,22 @@ private:
         entry.fail("this is varied twice; give all its values in one list");
       }
       refuse_if_a_variant_sets(key, entry);
+      multiply_variants(values.size(), entry);
       Axis& axis = study_.axes.emplace_back(Axis{key});
       for (const Document& value : values) axis.values.push_back({label_of(value), {setting_of(key, value)}});
     }
   }
 
+  void multiply_variants(std::size_t by, const Field& cause) {
+    if ((variants_ *= by) > most_variants) cause.fail(too_many_variants());
+  }
+
   void read_axes() {
-    if (std::vector<Alternative> named = alternatives_in(root_["variants"]); !named.empty())
+    if (std::vector<Alternative> named = alternatives_in(root_["variants"]); !named.empty()) {
+      multiply_variants(named.size(), root_["variants"]);
       study_.axes.push_back({"variant", std::move(named)});
-    read_varied(root_["vary"], "");
-    std::size_t variants = 1;
-    for (const Axis& axis : study_.axes) {
-      variants *= axis.values.size();
-      if (variants > most_variants)
-        throw InputError(where_, "a study may have at most " + counted(most_variants, "variant") + "; vary less");
     }
+    read_varied(root_["vary"], "");
   }
 
   void read_plan() {
@@ -222,6 +227,7 @@ private:
   Document document_;
   Field root_;
   Study study_;
+  std::size_t variants_ = 1;
 };
 
 }  // namespace

@@ -219,6 +219,7 @@ prices:
     const auto fault = [](std::string_view rest) {
       const Scratch scratch;
       scratch.write("s.yaml", fmt::format("{}{}targets: [mean wait under 1h]\n{}", small_cluster, short_of_cpus, rest));
+      scratch.write("empty.yaml", "");
       const Finished finished = run_twinrack(scratch.path(), {"plan", "s.yaml"});
       return finished.status == 2 && !exists(scratch.path("s-results")) ? finished.err : "not refused at once";
     };
@@ -230,6 +231,9 @@ prices:
                     "needs the power of the nodes 'x'");
     VERIFY_CONTAINS(fault("policies: {x: {slurm.PriorityWieghtAge: 1}}"), "PriorityWeightAge");
     VERIFY_CONTAINS(fault("prices: {items: {x: {nodes: n, price: 1, step: 4, most: 2}}}"), "below the `step` of 4");
+    VERIFY_CONTAINS(fault("prices: empty.yaml"), "empty.yaml: this price list has no `items`");
+    VERIFY_CONTAINS(fault("vary: {seed: {from: 1, to: 1000}, a: {from: 1, to: 1000}, b: {from: 1, to: 1000}}"),
+                    "vary.a: a study may have at most 100,000 variants");
     VERIFY_CONTAINS(fault("growth_of: user.nobody"), "s.yaml: growth_of: ");
     VERIFY_CONTAINS(fault("variants: {big: {nodes.n.count: 8}}\nvary: {nodes.n.count: [3, 5]}"),
                     "the variant 'big' sets this too");

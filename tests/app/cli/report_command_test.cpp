@@ -1,6 +1,8 @@
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/support/twinrack_process.hpp"
 
 using namespace twinrack::test;
@@ -152,6 +154,22 @@ budget: )") + budget);
       VERIFY_CONTAINS(html, answer);
       VERIFY_CONTAINS(html, "What does more money buy?");
       QVERIFY(html.find("With electricity") == std::string::npos);
+    }
+  }
+
+  void a_damaged_result_is_refused() {
+    scratch_.write("two.yaml", "scene: backfill\nreplicas: 1\ntargets: [mean wait under 1 h]\nvary: {seed: [1, 2]}\n");
+    const auto sound = nlohmann::json::parse(twinrack({"sweep", "two.yaml", "--json"}).out);
+    const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
+    for (const auto& [place, value] : {std::pair<std::string, std::string>{"/variants/0/values", "[]"},
+                                       {"/variants/1/targets", "[]"},
+                                       {"/validation", "{}"},
+                                       {"/validation", deep}}) {
+      nlohmann::json damaged = sound;
+      damaged.at(nlohmann::json::json_pointer(place)) = "HERE";
+      std::string text = damaged.dump();
+      scratch_.write("damaged.json", text.replace(text.find("\"HERE\""), 6, value));
+      QCOMPARE(twinrack({"report", "damaged.json", "--out", "x.html"}).status, 2);
     }
   }
 
