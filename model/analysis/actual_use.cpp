@@ -2,24 +2,11 @@
 
 #include <algorithm>
 
+#include "model/analysis/allocation.hpp"
 #include "model/analysis/consumption.hpp"
+#include "model/analysis/statistics.hpp"
 
 namespace twinrack {
-namespace {
-
-/// Calls `add(attempt, when, sign)` so that the signs add up to 1 while a job runs on nodes, and to 0 otherwise.
-void for_each_running_time(const History& history, auto add) {
-  for (AttemptId id = 0; id < std::ssize(history.attempts); ++id) {
-    const Attempt& job = history.attempts[id];
-    if (job.share_count > 0) add(id, Interval{job.start, job.end}, 1);
-  }
-  for (const Interruption& stop : history.interruptions) {
-    if (stop.suspended)
-      add(stop.attempt, Interval{stop.when.from, std::min(stop.when.to, history.attempts[stop.attempt].end)}, -1);
-  }
-}
-
-}  // namespace
 
 ActualUse::ActualUse(const Playback& playback) : playback_(playback), history_(playback.run().history) {
   describe_jobs();
@@ -29,15 +16,17 @@ ActualUse::ActualUse(const Playback& playback) : playback_(playback), history_(p
 }
 
 void ActualUse::describe_jobs() {
+  const ConsumptionMeter meter(playback_.run(), {playback_.span().from, playback_.span().to});
   std::vector<IntervalIndex::Entry> logins;
   for (const ProgramRecord& program : history_.programs) {
     const Attempt& job = history_.attempts[program.attempt];
     if (job.started_by == StartedBy::Login) logins.push_back({{job.start, job.end}, program.attempt});
-    if (job.share_count == 0 || program.recorded != never) continue;
+    const Consumption used = meter.at(program.attempt);
+    if (!used.described) continue;
     jobs_.resize(history_.attempts.size());
     Described& described = jobs_[program.attempt];
-    for (const Share& share : history_.shares_of(job))
-      described.cores += static_cast<float>(share.cores * share.node_count);
+    described.cores = static_cast<float>(draw_of(playback_.run(), job).cores);
+    described.efficiency = static_cast<float>(fraction(used.cores_used, used.cores_held).value_or(0));
     // Work need not say how much memory it takes.
     const bool has_peak = program.peak_memory.value > 0 && job.tres.memory.value > 0;
     described.memory =
@@ -46,25 +35,15 @@ void ActualUse::describe_jobs() {
             : 1;
   }
   logins_ = IntervalIndex(std::move(logins));
-  if (!is_known()) return;
-  const std::vector<Consumption> consumed =
-      consumption_of(playback_.run(), {playback_.span().from, playback_.span().to});
-  for (std::size_t id = 0; id < jobs_.size(); ++id) {
-    if (consumed[id].cores_held > 0)
-      jobs_[id].efficiency = static_cast<float>(consumed[id].cores_used / consumed[id].cores_held);
-  }
 }
 
 void ActualUse::build_use_curves() {
-  std::vector<StepCurve::Change> cpus, memory, gpus;
-  for_each_running_time(history_, [&](AttemptId id, Interval when, int sign) {
-    const Tres& held = history_.attempts[id].tres;
-    if (sign > 0)
-      add_step(memory, when, static_cast<double>(held.memory.value) * (is_known(id) ? jobs_[id].memory : 1));
-    if (is_known(id)) return;
-    add_step(cpus, when, static_cast<double>(sign * held.cpus));
-    add_step(gpus, when, static_cast<double>(sign * held.gpus));
-  });
+  const auto all_of = [this](std::int64_t Tres::*held) {
+    return while_running(playback_, [&](AttemptId id, const Attempt& job) {
+      return is_known(id) ? 0 : static_cast<double>(job.tres.*held);
+    });
+  };
+  std::vector<StepCurve::Change> cpus = all_of(&Tres::cpus), gpus = all_of(&Tres::gpus);
   for (const Stint& stint : history_.stints) {
     if (!is_known(stint.attempt)) continue;
     const auto held = static_cast<double>(history_.attempts[stint.attempt].tres.cpus);
@@ -72,7 +51,9 @@ void ActualUse::build_use_curves() {
     add_step(gpus, stint.when, stint.busy_gpus);
   }
   curves_.cpus = StepCurve(std::move(cpus));
-  curves_.memory = StepCurve(std::move(memory));
+  curves_.memory = StepCurve(while_held(playback_, [this](AttemptId id, const Attempt& job) {
+    return static_cast<double>(job.tres.memory.value) * (is_known(id) ? jobs_[id].memory : 1);
+  }));
   curves_.gpus = StepCurve(std::move(gpus));
 }
 
@@ -94,15 +75,14 @@ void ActualUse::build_traffic_curves() {
 
 void ActualUse::build_power_curve() {
   const Run& run = playback_.run();
-  const std::optional<Joules> idle_second = cluster_energy(run.cluster, {}, {Seconds{}, Seconds{1}});
-  if (!idle_second) return;
-  idle_power_ = Watts{idle_second->value};
-  std::vector<StepCurve::Change> watts;
-  for_each_running_time(history_, [&](AttemptId id, Interval when, int sign) {
-    if (is_known(id)) return;
-    const Draw draw = draw_of(run, history_.attempts[id]);
-    const auto gpus = static_cast<double>(history_.attempts[id].tres.gpus);
-    add_step(watts, when, sign * draw.above_idle(draw.cores, gpus, gpus).value);
+  const std::optional<Power> power = power_of(run.cluster);
+  if (!power) return;
+  idle_power_ = power->idle;
+  std::vector<StepCurve::Change> watts = while_running(playback_, [&](AttemptId id, const Attempt& job) {
+    if (is_known(id) || job.share_count == 0) return 0.0;
+    const Draw draw = draw_of(run, job);
+    const auto gpus = static_cast<double>(job.tres.gpus);
+    return draw.above_idle(draw.cores, gpus, gpus).value;
   });
   for (const Stint& stint : history_.stints) {
     if (!is_known(stint.attempt)) continue;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/analysis/playback.hpp"
+#include "model/analysis/step_curve.hpp"
 
 namespace twinrack {
 
@@ -16,7 +17,7 @@ public:
     double cores = 1, memory = 1, gpus = 1;
   };
   struct Curves {
-    StepCurve cpus, memory, gpus;      ///< In the units of Playback::Curves. Empty unless `is_known()`.
+    StepCurve cpus, memory, gpus;      ///< In the units of AllocationCurves. Empty unless `is_known()`.
     StepCurve network, read, written;  ///< Bytes a second.
     StepCurve above_idle;              ///< Watts.
   };

@@ -22,51 +22,48 @@ Draw draw_of(const Run& run, const Attempt& job) {
   return draw;
 }
 
-std::vector<Consumption> consumption_of(const Run& run, Period period) {
+ConsumptionMeter::ConsumptionMeter(const Run& run, Period period)
+    : run_(run),
+      period_(period),
+      has_power_(std::ranges::any_of(run.cluster.groups,
+                                     [](const NodeGroup& group) { return group.figures.power.has_value(); })),
+      suspended_(time_suspended(run.history, period)) {
   const History& history = run.history;
-  const auto has_power = [](const NodeGroup& group) { return group.figures.power.has_value(); };
-  if (history.programs.empty() && std::ranges::none_of(run.cluster.groups, has_power)) return {};
-
-  std::vector<Consumption> all(history.attempts.size());
-  for (const ProgramRecord& program : history.programs) all[program.attempt].described = program.recorded == never;
+  if (history.programs.empty()) return;
+  work_.resize(history.attempts.size());
+  for (const ProgramRecord& program : history.programs) work_[program.attempt].described = program.recorded == never;
   for (const Stint& stint : history.stints) {
     const double seconds = period.overlap(stint.when).value;
-    all[stint.attempt].cores_used += seconds * stint.busy_cores;
-    all[stint.attempt].gpus_used += seconds * stint.busy_gpus;
+    work_[stint.attempt].cores_used += seconds * stint.busy_cores;
+    work_[stint.attempt].gpus_used += seconds * stint.busy_gpus;
   }
-  const std::vector<Seconds> suspended = time_suspended(history, period);
-  for (std::size_t id = 0; id < all.size(); ++id) {
-    const Attempt& job = history.attempts[id];
-    Consumption& used = all[id];
-    if (job.share_count == 0) {
-      used = {};
-      continue;
-    }
-    const Draw draw = draw_of(run, job);
-    const Seconds held = period.overlap({job.start, job.end});
-    const Seconds running = suspended.empty() ? held : held - suspended[id];
-    const auto gpus = static_cast<double>(job.tres.gpus);
-    used.cores_held = draw.cores * running.value;
-    used.gpus_held = gpus * held.value;
-    if (!used.described) {
-      used.cores_used = used.cores_held;
-      used.gpus_used = gpus * running.value;
-    }
-    if (!draw.known) continue;
-    used.above_idle = draw.above_idle(used.cores_used, used.gpus_used, gpus) * Seconds{1};
-    used.energy = draw.of_cores.idle * running + draw.of_gpus.idle * held + used.above_idle;
-  }
-  return all;
 }
 
-std::optional<Joules> cluster_energy(const Cluster& cluster, const std::vector<Consumption>& jobs, Period period) {
-  Joules total;
+Consumption ConsumptionMeter::at(AttemptId id) const {
+  if (!has_power_ && work_.empty()) return {};
+  const Attempt& job = run_.history.attempts[id];
+  if (job.share_count == 0) return {};
+  const Draw draw = draw_of(run_, job);
+  const Seconds held = period_.overlap({job.start, job.end});
+  const Seconds running = suspended_.empty() ? held : held - suspended_[id];
+  const auto gpus = static_cast<double>(job.tres.gpus);
+  const Work work =
+      !work_.empty() && work_[id].described ? work_[id] : Work{draw.cores * running.value, gpus * running.value};
+  Consumption used{draw.cores * running.value, work.cores_used, gpus * held.value, work.gpus_used, work.described};
+  if (!draw.known) return used;
+  used.above_idle = draw.above_idle(used.cores_used, used.gpus_used, gpus) * Seconds{1};
+  used.energy = draw.of_cores.idle * running + draw.of_gpus.idle * held + used.above_idle;
+  return used;
+}
+
+std::optional<Power> power_of(const Cluster& cluster) {
+  Power total;
   for (const Node& node : cluster.nodes) {
     const NodeGroup& group = cluster.groups[node.group];
     if (!group.figures.power) return std::nullopt;
-    total += (group.figures.power->idle + group.figures.gpu.power.idle * group.gpu_count()) * period.length();
+    total.idle += group.figures.power->idle + group.figures.gpu.power.idle * group.gpu_count();
+    total.busy += group.figures.power->busy + group.figures.gpu.power.busy * group.gpu_count();
   }
-  for (const Consumption& job : jobs) total += job.above_idle;
   return total;
 }
 

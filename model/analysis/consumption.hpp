@@ -32,10 +32,31 @@ struct Consumption {
   Joules above_idle;
 };
 
-/// By attempt, within `period`. Empty if no job is described by its work and no node's power is known.
-std::vector<Consumption> consumption_of(const Run& run, Period period);
+/// Works out each attempt's when it is asked for, since a table of them would be a fifth of a large run's memory.
+class ConsumptionMeter {
+public:
+  /// `run` must outlive it.
+  ConsumptionMeter(const Run& run, Period period);
 
-/// Of all nodes, whether idle or not. Nothing if some node's power is unknown.
-std::optional<Joules> cluster_energy(const Cluster& cluster, const std::vector<Consumption>& jobs, Period period);
+  /// All zero if no job is described by its work and no node's power is known.
+  Consumption at(AttemptId id) const;
+
+private:
+  struct Work {
+    double cores_used = 0, gpus_used = 0;
+    bool described = false;
+  };
+
+  const Run& run_;
+  Period period_;
+  bool has_power_;
+  std::vector<Work> work_;  ///< By attempt. Empty if no job has a program.
+  std::vector<Seconds> suspended_;
+};
+
+inline ConsumptionMeter consumption_of(const Run& run, Period period) { return {run, period}; }
+
+/// Of all nodes with their GPUs. Nothing if some node's is unknown.
+std::optional<Power> power_of(const Cluster& cluster);
 
 }  // namespace twinrack

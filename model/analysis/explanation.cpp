@@ -78,10 +78,8 @@ std::vector<std::string> course_of(const Playback& playback, AttemptId id,
   const Run& run = playback.run();
   const Attempt& job = playback.attempt(id);
   if (!job.started()) return {};
-  const Symbol other_login = run.history.requests[job.request].required_nodes;
-  const std::string login = other_login.empty() ? "the login node" : other_login.str();
   std::vector<std::string> course{fmt::format("It started at {} on {}{}.", moment_text(run, job.start),
-                                              job.started_by == StartedBy::Login ? login : nodes_text(run, job),
+                                              nodes_text(run, job),
                                               job.started_by == StartedBy::Backfill ? ", by backfill" : "")};
   if (job.recorded_start != never && job.started_by != StartedBy::Log) {
     course.push_back(fmt::format("In the log it started at {}.", moment_text(run, job.recorded_start)));

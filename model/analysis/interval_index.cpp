@@ -4,12 +4,16 @@
 #include <bit>
 #include <utility>
 
+#include "model/analysis/time_order.hpp"
+#include "model/base/large_list.hpp"
+
 namespace twinrack {
 
 IntervalIndex::IntervalIndex(std::vector<Entry> entries) : entries_(std::move(entries)) {
   std::erase_if(entries_, [](const Entry& entry) { return entry.when.to <= entry.when.from; });
-  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(entry.when.from.value, entry.id); });
+  sort_by_time(entries_, [](const Entry& entry) { return entry.when.from; });
   const std::size_t leaves = std::bit_ceil(entries_.size());
+  reserve_large(latest_end_, 2 * leaves);
   latest_end_.assign(2 * leaves, never * -1);
   for (std::size_t i = 0; i < entries_.size(); ++i) latest_end_[leaves + i] = entries_[i].when.to;
   for (std::size_t i = leaves - 1; i > 0; --i) latest_end_[i] = std::max(latest_end_[2 * i], latest_end_[2 * i + 1]);

@@ -20,7 +20,7 @@ public:
   /// Empty intervals are dropped.
   explicit IntervalIndex(std::vector<Entry> entries);
 
-  /// The ids of those that contain some moment from `first` to `last` inclusive, in order of beginning, then of id.
+  /// The ids of those that contain some moment from `first` to `last` inclusive, in order of beginning, then as given.
   std::vector<int> during(Seconds first, Seconds last) const;
   std::vector<int> at(Seconds moment) const { return during(moment, moment); }
 

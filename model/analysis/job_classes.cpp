@@ -5,6 +5,10 @@ namespace {
 
 JobClass by_partition(const Attempt& attempt) { return {0, attempt.partition.str()}; }
 
+JobClass by_account(const Attempt& attempt) { return {0, attempt.account.str()}; }
+
+JobClass by_user(const Attempt& attempt) { return {0, attempt.user.str()}; }
+
 JobClass by_size(const Attempt& attempt) {
   const std::int64_t cpus = attempt.tres.cpus;
   if (cpus <= 1) return {0, "1 CPU"};
@@ -29,7 +33,10 @@ JobClass by_gpu_use(const Attempt& attempt) {
 
 }  // namespace
 
-const std::array<Classifier, 4> classifiers{
-    {{"partition", by_partition}, {"size", by_size}, {"time_limit", by_time_limit}, {"gpu_use", by_gpu_use}}};
+const std::array<Classifier, 4> classifiers{{{"partition", "partition", by_partition},
+                                             {"size", "size", by_size},
+                                             {"time_limit", "time limit", by_time_limit},
+                                             {"gpu_use", "GPU use", by_gpu_use}}};
+const std::array<Classifier, 2> owner_classifiers{{{"account", "account", by_account}, {"user", "user", by_user}}};
 
 }  // namespace twinrack

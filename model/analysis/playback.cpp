@@ -8,6 +8,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "model/analysis/time_order.hpp"
+#include "model/base/large_list.hpp"
 #include "model/base/text.hpp"
 
 namespace twinrack {
@@ -23,13 +25,12 @@ std::span<const Playback::Event> events_in(const std::vector<Playback::Event>& e
 template <class Item>
 IntervalIndex index_of(const std::vector<Item>& items, auto interval_of) {
   std::vector<IntervalIndex::Entry> entries;
-  entries.reserve(items.size());
+  reserve_large(entries, items.size());
   for (const Item& item : items) entries.push_back({interval_of(item), static_cast<int>(entries.size())});
   return IntervalIndex(std::move(entries));
 }
 
-/// The highest tier in a list of partitions.
-int tier_of(Symbol partitions, const Cluster& cluster) {
+int highest_tier(Symbol partitions, const Cluster& cluster) {
   int tier = 0;
   for (const std::string_view name : split(partitions.str(), ",")) {
     if (const Partition* partition = cluster.find_partition(Symbol(name))) {
@@ -59,80 +60,80 @@ Playback::Playback(Run run)
       waits_(run_.history.waits, run_.history.attempts.size()),
       priorities_(run_.history.priorities, run_.history.attempts.size()),
       interruptions_(run_.history.interruptions, run_.history.attempts.size()),
-      stints_(run_.history.stints, run_.history.attempts.size()) {
-  // Each part is a few sorts of all the jobs.
+      stints_(run_.history.stints, run_.history.attempts.size()),
+      outages_(index_of(run_.history.outages, [](const Outage& outage) { return outage.when; })),
+      reservations_(index_of(run_.history.reservations, [](const Reservation& reserved) { return reserved.when; })) {
   constexpr std::size_t worth_a_thread = 50'000;
-  const auto policy = run_.history.attempts.size() > worth_a_thread ? std::launch::async : std::launch::deferred;
-  std::future<void> curves = std::async(policy, [this] { build_curves(); });
-  index_jobs();
-  index_nodes();
-  list_moments();
-  curves.get();
+  // Deferred is also for where no thread can be had, as under a login node's limit on processes.
+  const auto launch = run_.history.attempts.size() > worth_a_thread ? std::launch::async | std::launch::deferred
+                                                                    : std::launch::deferred;
+  std::future<void> allocations = std::async(launch, [this] { index_allocations(); });
+  index_queue();
+  list_other_moments();
+  allocations.get();
 }
 
-void Playback::index_jobs() {
+void Playback::index_queue() {
   const std::vector<Attempt>& attempts = run_.history.attempts;
   pending_ = index_of(attempts, pending_interval);
-  allocated_ = index_of(attempts, [](const Attempt& job) {
-    return Interval{job.started_by == StartedBy::Login ? never : job.start, job.end};
-  });
+  reserve_large(submissions_, attempts.size());
+  tiers_.reserve(attempts.size());
   std::unordered_map<Symbol, int> tiers;
   for (AttemptId id = 0; id < std::ssize(attempts); ++id) {
     const Attempt& job = attempts[id];
     // A requeued job goes back to the queue without being submitted again.
     if (job.state != JobState::Rejected && job.number == 1 && job.started_by != StartedBy::Login)
       submissions_.push_back({job.submit, id});
-    if (job.share_count > 0) starts_.push_back({job.start, id});
     const auto [tier, is_new] = tiers.try_emplace(job.partition);
-    if (is_new && run_.policy == Policy::Slurm) tier->second = tier_of(job.partition, run_.cluster);
+    if (is_new && run_.policy == Policy::Slurm) tier->second = highest_tier(job.partition, run_.cluster);
     tiers_.push_back(tier->second);
   }
-  std::ranges::stable_sort(submissions_, {}, time_of);
-  std::ranges::stable_sort(starts_, {}, time_of);
+  sort_by_time(submissions_, time_of);
+}
+
+void Playback::index_allocations() {
+  const std::vector<Attempt>& attempts = run_.history.attempts;
+  reserve_large(edges_, 2 * attempts.size());
+  for (AttemptId id = 0; id < std::ssize(attempts); ++id) {
+    if (attempts[id].started()) edges_.push_back({attempts[id].start, id});
+  }
+  sort_by_time(edges_, &Edge::at);
+
+  std::vector<IntervalIndex::Entry> allocations;
+  reserve_large(allocations, edges_.size());
+  reserve_large(starts_, edges_.size());
   int backfilled = 0;
-  for (Event& start : starts_)
-    start.backfilled_so_far = backfilled += attempts[start.attempt].started_by == StartedBy::Backfill ? 1 : 0;
-}
-
-void Playback::index_nodes() {
-  outages_ = index_of(run_.history.outages, [](const Outage& outage) { return outage.when; });
-  reservations_ = index_of(run_.history.reservations, [](const Reservation& reserved) { return reserved.when; });
-}
-
-void Playback::build_curves() {
-  std::vector<StepCurve::Change> cpus, memory, gpus, pending;
-  for (const Attempt& job : run_.history.attempts) {
-    add_step(pending, pending_interval(job), 1);
-    add_step(cpus, {job.start, job.end}, static_cast<double>(job.tres.cpus));
-    add_step(memory, {job.start, job.end}, static_cast<double>(job.tres.memory.value));
-    add_step(gpus, {job.start, job.end}, static_cast<double>(job.tres.gpus));
+  for (std::size_t i = 0, started = edges_.size(); i < started; ++i) {
+    const AttemptId id = edges_[i].attempt;
+    const Attempt& job = attempts[id];
+    if (job.started_by != StartedBy::Login) allocations.push_back({{job.start, job.end}, id});
+    if (job.started_by == StartedBy::Backfill) ++backfilled;
+    if (job.share_count > 0) starts_.push_back({job.start, id, backfilled});
+    if (job.end != never) edges_.push_back({job.end, id, -1});
   }
-  for (const Interruption& stop : run_.history.interruptions) {
-    const Attempt& job = attempt(stop.attempt);
-    if (stop.suspended)
-      add_step(cpus, {stop.when.from, std::min(stop.when.to, job.end)}, -static_cast<double>(job.tres.cpus));
-  }
-  curves_ = {StepCurve(std::move(cpus)), StepCurve(std::move(memory)), StepCurve(std::move(gpus)),
-             StepCurve(std::move(pending))};
+  allocated_ = IntervalIndex(std::move(allocations));
+  sort_by_time(edges_, &Edge::at);
 }
 
-void Playback::list_moments() {
+void Playback::list_other_moments() {
   const History& history = run_.history;
-  const auto add = [&](Interval when) { moments_.insert(moments_.end(), {when.from, when.to}); };
+  Seconds first = history.attempts.empty() ? Seconds{} : never;
+  std::vector<Seconds> rest;
+  reserve_large(other_moments_, history.attempts.size());
   for (const Attempt& job : history.attempts) {
-    moments_.push_back(job.submit);
-    add({job.start, job.end});
+    first = std::min({first, job.submit, job.start});
+    other_moments_.push_back(job.submit);
+    if (!job.started()) rest.push_back(job.end);
   }
-  const Seconds first = moments_.empty() ? Seconds{} : *std::min_element(moments_.begin(), moments_.end());
+  const auto add = [&](Interval when) { rest.insert(rest.end(), {when.from, when.to}); };
   for (const Interruption& interruption : history.interruptions) add(interruption.when);
   for (const Outage& outage : history.outages) add(outage.when);
   for (const Reservation& reservation : history.reservations) add(reservation.when);
+  other_moments_.insert(other_moments_.end(), rest.begin(), rest.end());
+  sort_by_time(other_moments_, std::identity());
 
   span_.from = first < Seconds{} ? first : day * std::floor(first / day);
   span_.to = std::max(run_.end, span_.from + Seconds{1});
-  std::erase_if(moments_, [&](Seconds moment) { return moment > span_.to; });
-  std::sort(moments_.begin(), moments_.end());
-  moments_.erase(std::unique(moments_.begin(), moments_.end()), moments_.end());
 }
 
 bool Playback::is_suspended(AttemptId id, Seconds moment) const {
@@ -201,8 +202,11 @@ std::span<const Playback::Event> Playback::submissions(Interval when) const { re
 std::span<const Playback::Event> Playback::starts(Interval when) const { return events_in(starts_, when); }
 
 Seconds Playback::next_event(Seconds after) const {
-  const auto next = std::upper_bound(moments_.begin(), moments_.end(), after);
-  return next == moments_.end() ? never : *next;
+  const auto edge = std::ranges::upper_bound(edges_, after, std::less(), &Edge::at);
+  const auto other = std::upper_bound(other_moments_.begin(), other_moments_.end(), after);
+  const Seconds next =
+      std::min(edge == edges_.end() ? never : edge->at, other == other_moments_.end() ? never : *other);
+  return next > span_.to ? never : next;
 }
 
 }  // namespace twinrack

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "model/analysis/interval_index.hpp"
-#include "model/analysis/step_curve.hpp"
 #include "model/run/run.hpp"
 
 namespace twinrack {
@@ -18,9 +17,11 @@ public:
     AttemptId attempt = no_attempt;
     int backfilled_so_far = 0;  ///< Among the starts, this one included.
   };
-  struct Curves {
-    StepCurve cpus, memory, gpus;  ///< Allocated, with memory in mebibytes.
-    StepCurve pending;
+  /// The start or the end of an attempt that started.
+  struct Edge {
+    Seconds at;
+    AttemptId attempt = no_attempt;
+    int sign = 1;  ///< -1 for an end.
   };
 
   explicit Playback(Run run);
@@ -28,7 +29,6 @@ public:
   const Run& run() const { return run_; }
   const Attempt& attempt(AttemptId id) const { return run_.history.attempts[id]; }
   const Tres& capacity() const { return capacity_; }
-  const Curves& curves() const { return curves_; }
   /// From time 0, or from the day of the first event if that is later, to the last event. Never empty.
   Interval span() const { return span_; }
 
@@ -49,6 +49,8 @@ public:
   std::vector<AttemptId> queue_at(Seconds moment) const {
     return in_queue_order(pending_during(moment, moment), moment);
   }
+  /// The highest PriorityTier among its partitions. 0 under the policies that ignore tiers.
+  int tier_of(AttemptId id) const { return tiers_[id]; }
   /// Why the attempt was waiting. Its reason is None until the scheduler has looked at it.
   Wait wait_at(AttemptId id, Seconds moment) const;
 
@@ -71,6 +73,8 @@ public:
   /// The submissions that Slurm accepted, and the starts, in order of time.
   std::span<const Event> submissions(Interval when) const;
   std::span<const Event> starts(Interval when) const;
+  /// In order of time.
+  std::span<const Edge> edges() const { return edges_; }
   /// The next submission, start, end, suspension, outage or reservation, or the end of one; `never` after the last.
   Seconds next_event(Seconds after) const;
 
@@ -94,10 +98,9 @@ private:
     std::vector<int> first_, positions_;
   };
 
-  void index_jobs();
-  void index_nodes();
-  void build_curves();
-  void list_moments();
+  void index_queue();
+  void index_allocations();
+  void list_other_moments();
   double priority_at(AttemptId id, Seconds moment) const;
 
   Run run_;
@@ -106,9 +109,9 @@ private:
   EntriesByAttempt waits_, priorities_, interruptions_, stints_;
   IntervalIndex pending_, allocated_, outages_, reservations_;
   std::vector<Event> submissions_, starts_;
-  std::vector<int> tiers_;  ///< Of each attempt's partition.
-  std::vector<Seconds> moments_;
-  Curves curves_;
+  std::vector<Edge> edges_;
+  std::vector<int> tiers_;
+  std::vector<Seconds> other_moments_;  ///< Those of the events that are not in `edges_`.
 };
 
 /// When the attempt was in the queue; empty if it was rejected or started at once.

@@ -37,4 +37,13 @@ std::string period_text(const Run& run, Period period) {
   return dates + (warms_up ? ", without warm-up and final drain" : ", without the final drain");
 }
 
+std::vector<std::string> notes_of(const Run& run) {
+  std::vector<std::string> notes;
+  for (const LeftOut& jobs : run.left_out)
+    notes.push_back(fmt::format("{} left out: {}", counted(jobs.count, "job"), jobs.cause));
+  notes.insert(notes.end(), run.history.refused_commands.begin(), run.history.refused_commands.end());
+  notes.insert(notes.end(), run.notes.begin(), run.notes.end());
+  return notes;
+}
+
 }  // namespace twinrack

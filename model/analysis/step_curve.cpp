@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "model/analysis/time_order.hpp"
+#include "model/base/large_list.hpp"
+
 namespace twinrack {
 
 StepCurve::StepCurve(std::vector<Change> changes) {
   std::erase_if(changes, [](const Change& change) { return change.at == never || change.by == 0; });
-  std::ranges::sort(changes, {}, [](const Change& change) { return change.at.value; });
-  steps_.reserve(changes.size());
+  sort_by_time(changes, &Change::at);
+  reserve_large(steps_, changes.size());
   for (const Change& change : changes) {
     if (steps_.empty() || steps_.back().from != change.at) {
       steps_.push_back({change.at, at(change.at), area_until(change.at)});

@@ -85,16 +85,21 @@ void measure_utilisation(const Run& run, Summary& summary) {
 
 void measure_consumption(const Run& run, Summary& summary) {
   const History& history = run.history;
-  const std::vector<Consumption> jobs = consumption_of(run, summary.period);
-  summary.energy = cluster_energy(run.cluster, jobs, summary.period);
+  const ConsumptionMeter meter(run, summary.period);
+  if (const std::optional<Power> power = power_of(run.cluster)) {
+    summary.energy = power->idle * summary.period.length();
+    for (AttemptId id = 0; id < std::ssize(history.attempts); ++id) *summary.energy += meter.at(id).above_idle;
+  }
+  std::vector<bool> described(history.attempts.size());
   Consumption total;
   double memory_held = 0;
   double memory_used = 0;
   for (const ProgramRecord& program : history.programs) {
-    const Consumption& job = jobs[program.attempt];
+    const Consumption job = meter.at(program.attempt);
     const Attempt& attempt = history.attempts[program.attempt];
     if (program.measured != never) summary.in_the_loop.push_back(program);
     if (!job.described) continue;
+    described[program.attempt] = true;
     total = {total.cores_held + job.cores_held, total.cores_used + job.cores_used, total.gpus_held + job.gpus_held,
              total.gpus_used + job.gpus_used};
     if (program.peak_memory.value == 0) continue;
@@ -110,7 +115,7 @@ void measure_consumption(const Run& run, Summary& summary) {
   double lost = 0;
   for (const Stint& stint : history.stints) {
     const Seconds length = stint.when.to - stint.when.from;
-    if (!jobs[stint.attempt].described) continue;
+    if (!described[stint.attempt]) continue;
     taken += summary.period.overlap(stint.when).value;
     if (stint.shared) lost += summary.period.overlap(stint.when).value * (1 - stint.alone / length);
   }

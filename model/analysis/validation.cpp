@@ -158,6 +158,10 @@ std::string_view to_string(Trust trust) {
   return words.at(static_cast<std::size_t>(trust));
 }
 
+bool has_recorded_starts(const Run& run) {
+  return std::ranges::any_of(run.history.attempts, [](const Attempt& job) { return job.recorded_start != never; });
+}
+
 Validation validate(const Run& run) {
   Validation validation{.period = period_of(run)};
   const Tres capacity = run.cluster.capacity();

@@ -64,6 +64,8 @@ struct Validation {
   std::string verdict;  ///< How far to trust a forecast, in plain words.
 };
 
+/// Whether there is anything to set it against.
+bool has_recorded_starts(const Run& run);
 Validation validate(const Run& run);
 
 }  // namespace twinrack

@@ -11,7 +11,6 @@
 #include "model/analysis/obstacles.hpp"
 #include "model/analysis/shown_waits.hpp"
 #include "model/analysis/wording.hpp"
-#include "model/base/hostlist.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 
@@ -73,10 +72,6 @@ public:
 private:
   /// Backfill is left out, as it may delay no job that it has planned for.
   void name_overtakers(Interval when, Cause& cause) const {
-    const auto tier_of = [&](const Attempt& job) {
-      const Partition* const partition = run_.cluster.find_partition(job.partition);
-      return partition == nullptr ? 0 : partition->priority_tier;
-    };
     const auto suits = [&](const Share& share) {
       return obstacles_->shape().nodes.any_in(share.first_node, end_node(share));
     };
@@ -84,11 +79,11 @@ private:
     bool all_by_tier = true;
     for (const Playback::Event& start : playback_.starts(when)) {
       const Attempt& other = playback_.attempt(start.attempt);
-      if (start.at >= when.to || other.submit <= job_.submit || other.started_by != StartedBy::MainPass ||
+      if (other.submit <= job_.submit || other.started_by != StartedBy::MainPass ||
           std::ranges::none_of(run_.history.shares_of(other), suits))
         continue;
       later.push_back(start.attempt);
-      all_by_tier = all_by_tier && tier_of(other) > tier_of(job_);
+      all_by_tier = all_by_tier && playback_.tier_of(start.attempt) > playback_.tier_of(id_);
     }
     if (later.empty()) return;
     std::ranges::stable_sort(later, std::greater(), [&](AttemptId id) {
@@ -177,16 +172,14 @@ private:
                 {},
                 cpus + ", but " + layout_text(situation)};
       case Obstacle::Outage: {
-        std::vector<std::string> names;
-        names.reserve(situation.out_of_service.size());
-        for (const NodeId node : situation.out_of_service) names.push_back(run_.cluster.nodes[node].name);
-        if (names.empty())
+        const std::vector<NodeId>& nodes = situation.out_of_service;
+        if (nodes.empty())
           return {"reservation", "for its reservation", {}, "its reservation had too few nodes for it"};
         return {"outage",
                 "for nodes that were down or drained",
                 {},
                 fmt::format("it had too few nodes without {}, which {} down or drained",
-                            one_line(compress_hostlist(names)), names.size() == 1 ? "was" : "were")};
+                            one_line(hostlist_of(run_.cluster, nodes)), nodes.size() == 1 ? "was" : "were")};
       }
       case Obstacle::Reserved: {
         const Reservation& reserved = run_.history.reservations[situation.reservation];

@@ -70,14 +70,25 @@ std::string resources_text(const Cluster& cluster, const Attempt& job) {
   return text + (job.time_limit == never ? ", no time limit" : ", for up to " + format_duration(job.time_limit));
 }
 
+std::string hostlist_of(const Cluster& cluster, std::span<const NodeId> nodes) {
+  std::vector<std::string> names;
+  names.reserve(nodes.size());
+  for (const NodeId node : nodes) names.push_back(cluster.nodes[node].name);
+  return compress_hostlist(names);
+}
+
 std::string nodes_text(const Run& run, const Attempt& job) {
+  if (job.started_by == StartedBy::Login) {
+    const Symbol other_login = run.history.requests[job.request].required_nodes;
+    return other_login.empty() ? "the login node" : one_line(other_login.str());
+  }
   constexpr int most_listed = 256;
   if (job.tres.nodes > most_listed) return counted(job.tres.nodes, "node");
-  std::vector<std::string> names;
+  std::vector<NodeId> nodes;
   for (const Share& share : run.history.shares_of(job)) {
-    for (int i = 0; i < share.node_count; ++i) names.push_back(run.cluster.nodes[share.first_node + i].name);
+    for (int i = 0; i < share.node_count; ++i) nodes.push_back(share.first_node + i);
   }
-  return one_line(compress_hostlist(names));
+  return one_line(hostlist_of(run.cluster, nodes));
 }
 
 std::string some_jobs_text(const Run& run, std::span<const AttemptId> jobs) {

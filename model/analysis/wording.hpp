@@ -24,7 +24,9 @@ std::string job_text(const Attempt& job);
 std::string who_text(const Attempt& job);
 /// "8 CPUs, 16 GB, 1 GPU, for up to 2 h"
 std::string resources_text(const Cluster& cluster, const Attempt& job);
-/// A host list, or a count where that would be long.
+/// "n[1-4],gpu1"
+std::string hostlist_of(const Cluster& cluster, std::span<const NodeId> nodes);
+/// Where it ran: a host list, a count where that would be long, or a login node.
 std::string nodes_text(const Run& run, const Attempt& job);
 /// "job 12 (fit, alice), job 13 (fit, bob), job 14 (load, bob) and 5 others"
 std::string some_jobs_text(const Run& run, std::span<const AttemptId> jobs);

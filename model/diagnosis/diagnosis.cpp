@@ -5,29 +5,29 @@
 namespace twinrack {
 namespace {
 
-std::optional<Unused> unused_of(const std::vector<Consumption>& jobs, Period period, double Consumption::*held,
-                                double Consumption::*used) {
-  Unused unused;
-  for (const Consumption& job : jobs) {
-    if (!job.described || job.*held == 0) continue;
-    unused.amount += std::max(0.0, job.*held - job.*used) / period.length().value;
-    unused.of_known += job.*held / period.length().value;
-  }
-  return unused.of_known > 0 ? std::optional(unused) : std::nullopt;
+void add_unused(std::optional<Unused>& unused, double held, double used, Period period) {
+  if (held == 0) return;
+  if (!unused) unused.emplace();
+  unused->amount += std::max(0.0, held - used) / period.length().value;
+  unused->of_known += held / period.length().value;
 }
 
 }  // namespace
 
 Diagnosis diagnose(const Run& run) {
   const Period period = period_of(run);
-  const auto jobs = run.history.programs.empty() ? std::vector<Consumption>() : consumption_of(run, period);
-  Diagnosis diagnosis{period,
-                      idle_capacity(run),
-                      unused_of(jobs, period, &Consumption::cores_held, &Consumption::cores_used),
-                      unused_of(jobs, period, &Consumption::gpus_held, &Consumption::gpus_used),
-                      held_time(run),
-                      all_waits(run, period),
-                      wait_tables(run, period)};
+  Diagnosis diagnosis{.period = period,
+                      .capacity = idle_capacity(run),
+                      .held = held_time(run),
+                      .all_jobs = all_waits(run, period),
+                      .waits = wait_tables(run, period)};
+  const ConsumptionMeter meter(run, period);
+  for (const ProgramRecord& program : run.history.programs) {
+    const Consumption job = meter.at(program.attempt);
+    if (!job.described) continue;
+    add_unused(diagnosis.unused_cores, job.cores_held, job.cores_used, period);
+    add_unused(diagnosis.unused_gpus, job.gpus_held, job.gpus_used, period);
+  }
   diagnosis.bottleneck = find_bottleneck(run, diagnosis);
   return diagnosis;
 }

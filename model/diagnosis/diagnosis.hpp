@@ -13,8 +13,8 @@ namespace twinrack {
 /// Cores or GPUs that jobs held and did not use, as means over the period.
 struct Unused {
   double amount = 0;
-  double of_known =
-      0;  ///< What was allocated to jobs that are described by their work, the only ones whose use is known.
+  /// What was allocated to jobs that are described by their work, the only ones whose use is known.
+  double of_known = 0;
 };
 
 /// Where a run's capacity went, who waited for what, and what holds the cluster back.

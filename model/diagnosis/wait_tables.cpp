@@ -42,17 +42,11 @@ WaitRow all_waits(const Run& run, Period period) {
 }
 
 std::vector<WaitTable> wait_tables(const Run& run, Period period) {
-  const auto table = [&](std::string_view by, std::string_view title) {
-    return WaitTable{by, title, rows_by(run, period, std::ranges::find(classifiers, by, &Classifier::by)->class_of)};
-  };
-  return {table("partition", "By partition"),
-          {"account", "By account",
-           rows_by(run, period,
-                   [](const Attempt& job) {
-                     return JobClass{0, job.account.str()};
-                   })},
-          table("size", "By size"),
-          table("gpu_use", "By GPU use")};
+  const auto& [partition, size, time_limit, gpu_use] = classifiers;
+  std::vector<WaitTable> tables;
+  for (const Classifier& way : {partition, owner_classifiers.front(), size, gpu_use})
+    tables.push_back({way.by, "By " + std::string(way.words), rows_by(run, period, way.class_of)});
+  return tables;
 }
 
 std::vector<WaitRow> longest_waiting(std::vector<WaitRow> rows, std::size_t count) {

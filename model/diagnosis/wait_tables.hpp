@@ -20,8 +20,8 @@ struct WaitRow {
 };
 
 struct WaitTable {
-  std::string_view by;     ///< "partition", "account", "size" or "gpu_use".
-  std::string_view title;  ///< "By GPU use"
+  std::string_view by;  ///< "partition", "account", "size" or "gpu_use".
+  std::string title;    ///< "By GPU use"
   std::vector<WaitRow> rows;
 };
 

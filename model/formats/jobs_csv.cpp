@@ -79,7 +79,7 @@ public:
       : history_(run.history),
         hostlists_(run.cluster.nodes),
         out_(sink),
-        consumption_(consumption_of(run, {Seconds{} - never, run.end})) {
+        consumption_(run, {Seconds{} - never, run.end}) {
     for (const ProgramRecord& program : history_.programs) {
       peak_memory_.resize(history_.attempts.size());
       peak_memory_[program.attempt] = program.peak_memory;
@@ -100,8 +100,7 @@ public:
     for (const std::uint32_t number : numbers) text_bytes += cells_[number].size();
 
     const auto& [name, user, account, partition, qos, reason] = numbers;
-    static constexpr Consumption unknown;
-    const Consumption& used = consumption_.empty() ? unknown : consumption_[id];
+    const Consumption used = consumption_.at(id);
     const auto if_known = [](bool known, double amount) {
       return known ? std::optional(std::round(amount * 1e3) / 1e3) : std::nullopt;
     };
@@ -122,7 +121,7 @@ private:
   const History& history_;
   HostlistPrinter hostlists_;
   OutputBuffer out_;
-  std::vector<Consumption> consumption_;
+  ConsumptionMeter consumption_;
   std::vector<Mebibytes> peak_memory_;
   SymbolNumbers numbers_;
   std::vector<std::string> cells_;  ///< Each Symbol, escaped, by its number.

@@ -55,11 +55,6 @@ Table agreement_table(const Json& validation) {
 
 }  // namespace
 
-std::string rough_time(double seconds) {
-  const double step = seconds >= 600 ? 60 : 1;
-  return format_duration(Seconds{std::round(seconds / step) * step});
-}
-
 std::string count_text(double count) {
   return count >= 100 || count == std::round(count) ? fmt::to_string(fmt::group_digits(std::llround(count)))
                                                     : fmt::format("{:.1f}", count);

@@ -6,6 +6,7 @@
 
 #include "model/formats/results_json.hpp"
 #include "model/report/report.hpp"
+#include "model/study/wording.hpp"
 
 /// What every kind of report ends with.
 namespace twinrack::report {
@@ -25,13 +26,11 @@ Section energy_section(const std::vector<PowerDraw>& draws, bool compared, const
 Section assumptions_section(std::vector<std::string> assumptions, const std::vector<std::string>& notes,
                             const Options& options);
 
-/// Adds the section on how well a replay matched its log, and the report's caution. `validation` is what `twinrack
-/// validate
-/// --json` prints, or null, and then `why_not` says why there is none.
+/// Adds the section on how well a replay matched its log, and the report's caution. `validation` is the JSON of
+/// `twinrack validate`, or null, and then `why_not` says why there is none.
 void add_validation(Report& report, const Json& validation, const std::string& why_not);
 
-/// To the second, and to the minute from ten minutes up: a committee needs no more.
-std::string rough_time(double seconds);
+using study::rough_time;
 /// "1,234", or for a small mean over replicas "0.4".
 std::string count_text(double count);
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "model/analysis/job_classes.hpp"
 #include "model/report/anonymise.hpp"
 #include "model/report/study_parts.hpp"
 
@@ -61,9 +62,10 @@ std::vector<GroupDifference> most_affected(std::vector<GroupDifference> groups) 
   return groups;
 }
 
-void add_groups(RowChart& chart, const study::Difference& difference, const std::string& by, const std::string& title) {
+void add_groups(RowChart& chart, const study::Difference& difference, const Classifier& way) {
+  const std::string title = fmt::format("By {}", way.words);
   std::vector<GroupDifference> all = difference.groups;
-  std::erase_if(all, [&](const GroupDifference& group) { return group.by != by; });
+  std::erase_if(all, [&](const GroupDifference& group) { return group.by != way.by; });
   const std::vector<GroupDifference> shown = most_affected(all);
   if (all.size() < 2 || shown.empty()) return;
   chart.rows.push_back(
@@ -72,7 +74,7 @@ void add_groups(RowChart& chart, const study::Difference& difference, const std:
     const char* const word = group.verdict == study::Verdict::Better  ? "gains"
                              : group.verdict == study::Verdict::Worse ? "loses"
                                                                       : "unclear";
-    chart.rows.push_back({group.name.empty() ? "(none)" : owner_text(by, group.name), group.change,
+    chart.rows.push_back({group.name.empty() ? "(none)" : owner_text(way.by, group.name), group.change,
                           fmt::format("{}, {}", plain_time(group.change, true), word), ink_of(group.verdict)});
   }
 }
@@ -80,17 +82,17 @@ void add_groups(RowChart& chart, const study::Difference& difference, const std:
 /// The charts cannot show these losers: a job that does not run has no wait.
 Table dropped_table(const study::Difference& difference) {
   Table table{{"Jobs that no longer run", "Jobs"}};
-  for (const auto& [by, title] :
-       {std::pair{"partition", "By partition"}, {"size", "By size"}, {"account", "By account"}, {"user", "By user"}}) {
+  for (const Classifier& way : {classifiers[0], classifiers[1], owner_classifiers[0], owner_classifiers[1]}) {
+    const std::string title = fmt::format("By {}", way.words);
     std::vector<GroupDifference> groups = difference.groups;
-    std::erase_if(groups, [way = by](const GroupDifference& group) { return group.by != way || group.dropped == 0; });
+    std::erase_if(groups, [&](const GroupDifference& group) { return group.by != way.by || group.dropped == 0; });
     if (groups.empty()) continue;
     std::ranges::stable_sort(groups, std::greater(), &GroupDifference::dropped);
     const std::size_t shown = std::min(groups.size(), most_groups_shown);
     table.rows.push_back({{shown < groups.size() ? fmt::format("{}, {} of {}", title, shown, groups.size()) : title},
                           Table::Tone::Heading});
     for (const GroupDifference& group : std::span(groups).first(shown))
-      table.rows.push_back({{owner_text(by, group.name), count_text(group.dropped)}});
+      table.rows.push_back({{owner_text(way.by, group.name), count_text(group.dropped)}});
   }
   return table;
 }
@@ -115,16 +117,11 @@ Section winners_section(const study::Difference& difference) {
   const Axis axis{"Change in mean wait", Axis::Unit::Duration};
   RowChart kinds{axis,
                  {{"All jobs", difference.change, plain_time(difference.change, true), ink_of(difference.verdict)}}};
-  for (const auto& [by, title] : {std::pair{"partition", "By partition"},
-                                  {"size", "By size"},
-                                  {"time_limit", "By time limit"},
-                                  {"gpu_use", "By GPU use"}})
-    add_groups(kinds, difference, by, title);
+  for (const Classifier& way : classifiers) add_groups(kinds, difference, way);
   if (difference.jobs > 0)
     section.blocks.emplace_back(Chart{"Which jobs wait less, and which more?", std::move(kinds)});
   RowChart owners{axis};
-  add_groups(owners, difference, "account", "By account");
-  add_groups(owners, difference, "user", "By user");
+  for (const Classifier& way : owner_classifiers) add_groups(owners, difference, way);
   if (!owners.rows.empty())
     section.blocks.emplace_back(Chart{"Whose jobs wait less, and whose more?", std::move(owners)});
   section.blocks.emplace_back(std::move(counts));

@@ -5,6 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "model/analysis/summary.hpp"
+#include "model/diagnosis/diagnosis.hpp"
 #include "model/report/charts/chart.hpp"
 #include "model/run/run.hpp"
 #include "model/study/results.hpp"
@@ -60,6 +62,8 @@ struct Options {
 };
 
 Report report_of(const Run& run, const Options& options);
+/// For a caller who has the run's summary and diagnosis already.
+Report report_of(const Run& run, const Summary& summary, const Diagnosis& diagnosis, const Options& options);
 Report report_of(const study::Comparison& comparison, const Options& options);
 Report report_of(const study::Sweep& sweep, const Options& options);
 Report report_of(const study::Plan& plan, const Options& options);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "model/analysis/allocation.hpp"
 #include "model/analysis/run_wording.hpp"
 #include "model/analysis/summary.hpp"
 #include "model/analysis/wording.hpp"
@@ -26,8 +27,8 @@ constexpr std::array idle_inks{Ink::Green,  Ink::Blue,   Ink::Pink,      Ink::Or
 
 class RunReporter {
 public:
-  RunReporter(const Run& run, const Options& options)
-      : run_(run), options_(options), summary_(summarise(run)), diagnosis_(diagnose(run)), period_(summary_.period) {}
+  RunReporter(const Run& run, const Summary& summary, const Diagnosis& diagnosis, const Options& options)
+      : run_(run), options_(options), summary_(summary), diagnosis_(diagnosis), period_(summary.period) {}
 
   Report write() const {
     Report report{
@@ -38,9 +39,8 @@ public:
         .answer = diagnosis_.bottleneck.text,
         .figures = key_figures(),
         .sections = {capacity_section(), waits_section(), energy_section(draws(), false, options_),
-                     assumptions_section(assumptions(), notes(), options_)}};
-    const bool has_log =
-        std::ranges::any_of(run_.history.attempts, [](const Attempt& job) { return job.recorded_start != never; });
+                     assumptions_section(assumptions(), notes_of(run_), options_)}};
+    const bool has_log = has_recorded_starts(run_);
     add_validation(
         report, has_log && run_.demand.is_plain() ? validation_json(run_, validate(run_)) : Json(),
         has_log
@@ -126,10 +126,8 @@ private:
     });
     table.note =
         "Stranded: a waiting job could have used them, but their node lacked memory, CPUs or GPUs. Held: kept free "
-        "until a big job "
-        "had all it needed. Partition walls: they would have suited a job that waited in another partition. Unused: "
-        "allocated to a "
-        "job that left them idle.";
+        "until a big job had all it needed. Partition walls: they would have suited a job that waited in another "
+        "partition. Unused: allocated to a job that left them idle.";
     section.blocks.emplace_back(std::move(table));
     return section;
   }
@@ -151,13 +149,8 @@ private:
   }
 
   XyChart queue_chart() const {
-    std::vector<StepCurve::Change> changes;
-    for (const Attempt& job : run_.history.attempts) {
-      if (const Interval when = pending_interval(job); when.from < when.to)
-        changes.insert(changes.end(), {{when.from, 1}, {when.to, -1}});
-    }
     XyChart chart = time_chart("Pending jobs", std::nullopt);
-    chart.series.push_back(over_time("", Ink::Blue, StepCurve(std::move(changes))));
+    chart.series.push_back(over_time("", Ink::Blue, pending_curve(run_.history)));
     return chart;
   }
 
@@ -179,7 +172,7 @@ private:
       const std::string some = waits.rows.size() > most_classes_shown
                                    ? fmt::format(", {} of {}", most_classes_shown, waits.rows.size())
                                    : "";
-      table.rows.push_back({{std::string(waits.title) + some}, Table::Tone::Heading});
+      table.rows.push_back({{waits.title + some}, Table::Tone::Heading});
       for (const WaitRow& row : longest_waiting(waits.rows, most_classes_shown))
         add(owner_text(waits.by, row.name), row, Table::Tone::Plain);
     }
@@ -238,14 +231,6 @@ private:
     return list;
   }
 
-  std::vector<std::string> notes() const {
-    std::vector<std::string> all = run_.notes;
-    for (const LeftOut& jobs : run_.left_out)
-      all.push_back(fmt::format("{} left out: {}", counted(jobs.count, "job"), jobs.cause));
-    all.insert(all.end(), run_.history.refused_commands.begin(), run_.history.refused_commands.end());
-    return all;
-  }
-
   std::vector<std::string> names_of(Symbol Attempt::*owner) const {
     std::unordered_set<Symbol> seen;
     std::vector<std::string> names;
@@ -257,13 +242,19 @@ private:
 
   const Run& run_;
   const Options& options_;
-  Summary summary_;
-  Diagnosis diagnosis_;
+  const Summary& summary_;
+  const Diagnosis& diagnosis_;
   Period period_;
 };
 
 }  // namespace
 
-Report report_of(const Run& run, const Options& options) { return RunReporter(run, options).write(); }
+Report report_of(const Run& run, const Options& options) {
+  return report_of(run, summarise(run), diagnose(run), options);
+}
+
+Report report_of(const Run& run, const Summary& summary, const Diagnosis& diagnosis, const Options& options) {
+  return RunReporter(run, summary, diagnosis, options).write();
+}
 
 }  // namespace twinrack::report

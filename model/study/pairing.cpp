@@ -100,10 +100,7 @@ private:
 class Groups {
 public:
   explicit Groups(bool by_owner) : ways_(classifiers.begin(), classifiers.end()) {
-    if (by_owner) {
-      ways_.push_back({"account", [](const Attempt& job) { return JobClass{0, job.account.str()}; }});
-      ways_.push_back({"user", [](const Attempt& job) { return JobClass{0, job.user.str()}; }});
-    }
+    if (by_owner) ways_.insert(ways_.end(), owner_classifiers.begin(), owner_classifiers.end());
     sums_.resize(ways_.size());
   }
 

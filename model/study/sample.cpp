@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "model/analysis/run_wording.hpp"
 #include "model/analysis/summary.hpp"
-#include "model/base/text.hpp"
 #include "model/diagnosis/diagnosis.hpp"
 #include "model/formats/results_json.hpp"
 #include "model/study/estimate.hpp"
@@ -55,19 +55,14 @@ Sample sample_of(const Run& run, const Run& baseline, std::span<const Target> ta
   sample.change = change_between(baseline, run, pairing, by_owner);
   sample.change_stretches = stretch_means(changes_in_order(pairing));
   sample.demand = demand_text(run.demand);
-  sample.notes = run.notes;
-  sample.notes.insert(sample.notes.end(), run.history.refused_commands.begin(), run.history.refused_commands.end());
-  for (const LeftOut& group : run.left_out) {
-    sample.notes.push_back(fmt::format("{} left out: {}", counted(group.count, "job"), group.cause));
-  }
+  sample.notes = notes_of(run);
   return sample;
 }
 
 void describe_baseline(const Run& run, Sample& sample) {
   const ClusterBottleneck bottleneck = diagnose(run).bottleneck;
   sample.bottleneck = bottleneck.headline + ' ' + bottleneck.text;
-  const auto is_logged = [](const Attempt& job) { return job.recorded_start != never; };
-  if (!run.demand.is_plain() || std::ranges::none_of(run.history.attempts, is_logged)) return;
+  if (!run.demand.is_plain() || !has_recorded_starts(run)) return;
   const Validation validation = validate(run);
   sample.trust = validation.verdict;
   sample.validation = json_text(validation_json(run, validation));

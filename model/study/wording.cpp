@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/analysis/wording.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 
@@ -18,17 +19,16 @@ std::string with_interval(const Estimate& estimate, Format format) {
   return fmt::format("{} ({} to {})", format(estimate.value), format(*estimate.low), format(*estimate.high));
 }
 
-/// Without its sign, and without seconds where they would only be noise.
-std::string rough_time(double seconds) {
-  const double unit = std::abs(seconds) < seconds_matter_below ? 1 : 60;
-  return format_duration(Seconds{std::round(std::abs(seconds) / unit) * unit});
-}
-
 std::string signed_time(double seconds) {
   return (std::abs(seconds) < 0.5 ? "" : seconds < 0 ? "-" : "+") + rough_time(seconds);
 }
 
 }  // namespace
+
+std::string rough_time(double seconds) {
+  const double unit = std::abs(seconds) < seconds_matter_below ? 1 : 60;
+  return format_duration(Seconds{std::round(std::abs(seconds) / unit) * unit});
+}
 
 std::string time_text(const Estimate& seconds) { return with_interval(seconds, rough_time); }
 
@@ -44,7 +44,7 @@ std::string change_text(const Estimate& seconds) {
 std::string figure_text(const TargetResult& target) {
   if (!target.figure) return "no such jobs";
   if (!target.is_share) return time_text(*target.figure);
-  return with_interval(*target.figure, [](double share) { return fmt::format("{:.1f}%", share * 100); });
+  return with_interval(*target.figure, percent);
 }
 
 std::string jobs_text(double count) {

@@ -7,6 +7,8 @@
 /// A study's figures as plain text.
 namespace twinrack::study {
 
+/// Without its sign. To the second, and from ten minutes up to the minute, where seconds would only be noise.
+std::string rough_time(double seconds);
 /// "2 h 5 min (1 h 50 min to 2 h 20 min)"
 std::string time_text(const Estimate& seconds);
 /// "-20 min ± 5 min", or both ends of an interval that is lopsided.

@@ -2,15 +2,20 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
+#include <QMimeData>
 #include <QTest>
 
+#include "app/gui/cluster/cluster_view.hpp"
 #include "app/gui/core/canvas.hpp"
 #include "app/gui/core/widgets.hpp"
 #include "app/gui/window/main_window.hpp"
 #include "tests/support/test_files.hpp"
+#include "tests/support/twinrack_process.hpp"
 
 namespace twinrack::test {
 
@@ -77,9 +82,35 @@ struct Window : gui::MainWindow {
     QCoreApplication::processEvents();
   }
   std::string text(const QString& label) const { return part<QLabel>(label).text().toStdString(); }
+  const Run& run() { return state().run()->run(); }
+  void click_node(const char* name) {
+    const gui::Picture shown = part<gui::ClusterView>().picture();
+    click(part<gui::ClusterView>(), shown.face(shown.cluster().find_node(name).value_or(0)).title.center());
+  }
+  void drop(const std::vector<std::filesystem::path>& files) {
+    QList<QUrl> urls;
+    for (const auto& file : files) urls << QUrl::fromLocalFile(gui::to_qt(file.string()));
+    QMimeData carried;
+    carried.setUrls(urls);
+    QDragEnterEvent entering({300, 300}, Qt::CopyAction, &carried, Qt::LeftButton, {});
+    QDropEvent dropping({300, 300}, Qt::CopyAction, &carried, Qt::LeftButton, {});
+    QApplication::sendEvent(this, &entering);
+    QApplication::sendEvent(this, &dropping);
+  }
+  void answer(QMessageBox::StandardButton button) {
+    QTest::mouseClick(part<QMessageBox>().button(button), Qt::LeftButton);
+    QCoreApplication::processEvents();
+  }
 
 private:
   int failures_ = 0;
 };
+
+/// All that happens, as `twinrack ARGUMENTS --out check` saves it.
+inline std::string saved_run(const Scratch& folder, std::vector<std::string> arguments) {
+  arguments.insert(arguments.end(), {"--out", "check"});
+  const Finished finished = run_twinrack(folder.path(), arguments);
+  return finished.status == 0 ? contents(folder.path("check/run.msgpack")) : finished.err;
+}
 
 }  // namespace twinrack::test

@@ -9,23 +9,6 @@
 namespace twinrack::gui {
 namespace {
 
-/// The least of 1, 2, 5, 10, 20... that is no less than `value`.
-double round_step(double value) {
-  const double power = std::pow(10, std::floor(std::log10(value)));
-  for (const double factor : {1, 2, 5}) {
-    if (value <= factor * power * (1 + 1e-9)) return factor * power;
-  }
-  return 10 * power;
-}
-
-Seconds round_time_step(Seconds least) {
-  constexpr std::array steps{Seconds{1}, Seconds{5},  Seconds{15}, Seconds{30}, minute,   minute * 2,
-                             minute * 5, minute * 15, minute * 30, hour,        hour * 2, hour * 3,
-                             hour * 6,   hour * 12,   day,         day * 2,     day * 3};
-  const auto* const listed = std::ranges::find_if(steps, [&](Seconds step) { return step >= least; });
-  return listed != steps.end() ? *listed : week * std::ceil(least / week);
-}
-
 Axis stepped_axis(double top, double step, std::function<std::string(double)> text) {
   const int parts = std::max(1, static_cast<int>(std::ceil(top / step - 1e-6)));
   Axis axis{.to = step * parts, .text = std::move(text)};
@@ -49,11 +32,11 @@ double Axis::value(double part) const {
 
 Axis value_axis(double top, std::function<std::string(double)> text, int parts) {
   if (!(top > 0)) top = 1;
-  return stepped_axis(top, round_step(top / parts), std::move(text));
+  return stepped_axis(top, report::round_step(top / parts), std::move(text));
 }
 
 Axis duration_axis(Seconds top, int parts) {
-  Axis axis = stepped_axis(top.value, round_time_step(top / parts).value,
+  Axis axis = stepped_axis(top.value, report::round_time_step(top / parts).value,
                            [](double seconds) { return format_duration({seconds}); });
   axis.column = "seconds";
   return axis;
@@ -76,20 +59,11 @@ Axis category_axis(const std::vector<std::string>& names) {
 }
 
 Axis time_axis(const Calendar& calendar, Interval range, double most_ticks) {
-  const Seconds step = round_time_step((range.to - range.from) / std::max(1.0, most_ticks));
-  const char* const pattern = step < minute     ? "%T"
-                              : step < day      ? "%a %H:%M"
-                              : step < week     ? "%a %d"
-                              : step < week * 4 ? "%d %b"
-                                                : "%d %b %y";
-  Axis axis{.from = range.from.value, .to = range.to.value, .column = "time_s", .text = [calendar](double moment) {
-              return calendar.format({moment}, "%F %T");
-            }};
-  const Seconds epoch{static_cast<double>(calendar.epoch)};
-  const Seconds first = step * std::ceil((epoch + range.from) / step) - epoch;
-  for (int i = 0; first + step * i <= range.to; ++i)
-    axis.ticks.push_back({(first + step * i).value, calendar.format(first + step * i, pattern)});
-  return axis;
+  return {.from = range.from.value,
+          .to = range.to.value,
+          .ticks = report::date_ticks(calendar, range, most_ticks),
+          .column = "time_s",
+          .text = [calendar](double moment) { return calendar.format({moment}, "%F %T"); }};
 }
 
 }  // namespace twinrack::gui

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/base/calendar.hpp"
+#include "model/report/charts/ticks.hpp"
 
 /// A chart as plain data. ChartWidget shows one, and chart_export.hpp saves one.
 namespace twinrack::gui {
@@ -21,8 +22,7 @@ struct Series {
     Area,     ///< A line over a tint.
     Stacked,  ///< On top of the stacked series before it, which has the same x.
     Dots,
-    Bars,      ///< Level: x is the length, and y the place, 0, 1, 2... Several series stand side by side.
-    Whiskers,  ///< A stroke from each even point to the next, as for a confidence interval.
+    Bars,  ///< Level: x is the length, and y the place, 0, 1, 2... Several series stand side by side.
   };
 
   std::string name;  ///< Empty to stay out of the legend.
@@ -36,10 +36,7 @@ struct Series {
 };
 
 struct Axis {
-  struct Tick {
-    double at = 0;
-    std::string label;
-  };
+  using Tick = report::Tick;
 
   double from = 0, to = 1;
   std::vector<Tick> ticks;

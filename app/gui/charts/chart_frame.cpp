@@ -83,8 +83,12 @@ void ChartFrame::paint(Canvas& canvas) const {
     canvas.label(entry.name, entry.series->name, TextStyle::Small, canvas.theme.muted);
   }
   paint_axes(canvas);
-  if (chart_->series.empty())
-    canvas.label(plot_, chart_->remark, TextStyle::Small, canvas.theme.muted, Qt::AlignHCenter);
+  if (!chart_->series.empty() || chart_->remark.empty()) return;
+  QRectF room(0, 0, canvas.width_of(chart_->remark, TextStyle::Small) + 2 * canvas.em, 2.4 * canvas.em);
+  room.moveCenter(plot_.center());
+  room &= plot_;
+  canvas.fillRect(room.toRect(), canvas.theme.card);
+  canvas.label(room, chart_->remark, TextStyle::Small, canvas.theme.muted, Qt::AlignHCenter);
 }
 
 void ChartFrame::paint_axes(Canvas& canvas) const {

@@ -153,9 +153,7 @@ QString ChartWidget::hover_text() {
   double nearest = 3.0 * state_.theme().em;
   std::string text;
   for (const Series& series : chart_.series) {
-    if (series.style == Series::Style::Whiskers ||
-        (series.name.empty() && chart_.series.size() > 1 && series.notes.empty()))
-      continue;
+    if (series.name.empty() && chart_.series.size() > 1 && series.notes.empty()) continue;
     for (qsizetype i = 0; i < series.points.size(); ++i) {
       const QPointF point = series.points[i];
       QPointF place = frame_->position(point);

@@ -85,7 +85,7 @@ void ChartsView::add(const char* name, ChartMaker make, std::function<bool(const
 }
 
 void ChartsView::arrange() {
-  const int gap = qRound(0.7 * state_.theme().em);
+  const int gap = state_.theme().gap();
   layout()->setContentsMargins(gap, set_ == Set::All ? gap : 0, gap, gap);
   layout()->setSpacing(gap);
   if (!state_.run()) return;

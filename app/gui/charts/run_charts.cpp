@@ -64,16 +64,16 @@ void add_pair(Chart& chart, const ChartInput& input, const std::string& name, co
 
 struct Measure {
   const char* name;
-  StepCurve Playback::Curves::*allocated;
+  StepCurve AllocationCurves::*allocated;
   StepCurve ActualUse::Curves::*used;
   QColor Theme::*colour;
 };
 
 Measure measure_of(Resource resource) {
   constexpr std::array<Measure, 3> all{
-      {{"CPUs", &Playback::Curves::cpus, &ActualUse::Curves::cpus, &Theme::cpus},
-       {"Memory", &Playback::Curves::memory, &ActualUse::Curves::memory, &Theme::memory},
-       {"GPUs", &Playback::Curves::gpus, &ActualUse::Curves::gpus, &Theme::gpus}}};
+      {{"CPUs", &AllocationCurves::cpus, &ActualUse::Curves::cpus, &Theme::cpus},
+       {"Memory", &AllocationCurves::memory, &ActualUse::Curves::memory, &Theme::memory},
+       {"GPUs", &AllocationCurves::gpus, &ActualUse::Curves::gpus, &Theme::gpus}}};
   return all.at(static_cast<std::size_t>(resource));
 }
 
@@ -87,7 +87,7 @@ double to_percent(const RunData& data, Resource resource) {
 
 Series allocated_series(const ChartInput& input, Resource resource, const SharedRun& run, const std::string& name,
                         const QColor& colour, Style style) {
-  return series_of(input, name, colour, style, run, run->playback.curves().*measure_of(resource).allocated,
+  return series_of(input, name, colour, style, run, run->allocation.*measure_of(resource).allocated,
                    to_percent(*run, resource));
 }
 
@@ -129,7 +129,7 @@ Chart utilisation_chart(const ChartInput& input, Resource resource) {
 Chart queue_chart(const ChartInput& input) {
   Chart chart{.title = "Queue", .unit = "jobs"};
   add_pair(chart, input, "Pending", input.state.theme().queue, [&](const SharedRun& run, const auto&... look) {
-    return series_of(input, look..., run, run->playback.curves().pending);
+    return series_of(input, look..., run, run->allocation.pending);
   });
   chart.y = value_axis(
       std::max(2.0, highest(chart)), [](double jobs) { return grouped(std::llround(jobs)); }, 2);
@@ -185,7 +185,7 @@ Chart idle_chart(const ChartInput& input, const SharedDetails& details, Resource
               .y = percent_axis(),
               .remark = not_ready};
   if (!details) return chart;
-  const CapacitySplit& split = resource == Resource::Gpus ? details->idle.gpus : details->idle.cores;
+  const CapacitySplit& split = resource == Resource::Gpus ? details->idle->gpus : details->idle->cores;
   if (split.capacity == 0) return chart;
   const std::array<QColor, idle_causes.size()> colours{theme.owners[2], theme.owners[0], theme.owners[3],
                                                        theme.owners[1], theme.owners[4], theme.owners[6],
@@ -226,11 +226,10 @@ Chart fair_share_chart(const ChartInput& input, const SharedDetails& details) {
 
 Chart waits_chart(const ChartInput& input, const SharedDetails& details, const SharedDetails& baseline,
                   std::size_t classifier) {
-  constexpr std::array<const char*, classifiers.size()> titles{"partition", "size", "time limit", "GPU use"};
   const Theme& theme = input.state.theme();
   const Interval range = input.state.range();
   Chart chart{.title = "Mean wait",
-              .unit = fmt::format("by {}", titles.at(classifier)),
+              .unit = fmt::format("by {}", classifiers.at(classifier).words),
               .remark = details ? "No job of this period started" : not_ready};
   std::vector<std::string> names;
   Seconds longest;
@@ -241,12 +240,9 @@ Chart waits_chart(const ChartInput& input, const SharedDetails& details, const S
                                    : "What if",
                 side == baseline ? theme.owners[1] : theme.cpus, Style::Bars};
     for (const RunDetails::ClassWaits& waits : side->waits.at(classifier)) {
-      const auto within = [&](const StepCurve& total) {
-        return total.at(range.to) - total.at(range.from - Seconds{1e-6});
-      };
-      const auto jobs = std::llround(within(waits.jobs));
+      const auto [jobs, total] = waits.within(range);
       if (jobs == 0) continue;
-      const Seconds mean{std::max(0.0, within(waits.seconds)) / static_cast<double>(jobs)};
+      const Seconds mean = total / static_cast<double>(jobs);
       longest = std::max(longest, mean);
       const auto place = std::ranges::find(names, waits.name) - names.begin();
       if (place == std::ssize(names)) names.push_back(waits.name);

@@ -4,22 +4,27 @@
 #include <unordered_map>
 #include <utility>
 
+#include "model/analysis/time_order.hpp"
+
 namespace twinrack::gui {
 namespace {
 
+using Total = RunDetails::ClassWaits::Total;
+
 std::vector<RunDetails::ClassWaits> waits_by(const Classifier& classifier, const RunData& data) {
-  std::map<JobClass, std::array<std::vector<StepCurve::Change>, 2>> classes;
+  std::map<JobClass, std::vector<Total>> classes;
   const Period whole_run{.steady = false};
   for (const Attempt& job : data.run().history.attempts) {
-    if (!job.started() || !whole_run.counts_wait_of(job)) continue;
-    auto& [jobs, seconds] = classes[classifier.class_of(job)];
-    jobs.push_back({job.submit, 1});
-    seconds.push_back({job.submit, (job.start - job.submit).value});
+    if (job.started() && whole_run.counts_wait_of(job))
+      classes[classifier.class_of(job)].push_back({job.submit, job.start - job.submit});
   }
   std::vector<RunDetails::ClassWaits> waits;
   waits.reserve(classes.size());
-  for (auto& [kind, totals] : classes)
-    waits.push_back({std::string(kind.name), StepCurve(std::move(totals[0])), StepCurve(std::move(totals[1]))});
+  for (auto& [kind, totals] : classes) {
+    sort_by_time(totals, &Total::submit);
+    for (std::size_t i = 1; i < totals.size(); ++i) totals[i].waited += totals[i - 1].waited;
+    waits.push_back({std::string(kind.name), std::move(totals)});
+  }
   return waits;
 }
 
@@ -51,10 +56,17 @@ std::vector<RunDetails::FairShare> fair_shares_by(ColourBy by, const RunData& da
 
 }  // namespace
 
+std::pair<std::int64_t, Seconds> RunDetails::ClassWaits::within(Interval range) const {
+  const auto first = std::ranges::lower_bound(totals, range.from, std::less(), &Total::submit);
+  const auto end = std::ranges::upper_bound(totals, range.to, std::less(), &Total::submit);
+  const auto before = [&](auto place) { return place == totals.begin() ? Seconds{} : std::prev(place)->waited; };
+  return {end - first, before(end) - before(first)};
+}
+
 RunDetails::RunDetails(SharedRun data, bool with_causes) : run(std::move(data)) {
   for (std::size_t i = 0; i < classifiers.size(); ++i) waits.at(i) = waits_by(classifiers.at(i), *run);
   if (!with_causes) return;
-  idle = idle_capacity(run->run());
+  idle = &run->diagnosis().capacity;
   fair_shares = {fair_shares_by(ColourBy::Account, *run), fair_shares_by(ColourBy::User, *run)};
 }
 

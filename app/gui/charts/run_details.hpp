@@ -8,12 +8,18 @@
 
 namespace twinrack::gui {
 
-/// What only some charts need of a run. It takes a second or two for a million jobs, so it is worked out on demand.
+/// What only some charts need of a run, worked out on demand.
 struct RunDetails {
-  /// Running totals by the time of submission, so that any range takes two look-ups.
   struct ClassWaits {
+    struct Total {
+      Seconds submit, waited;
+    };
+
+    /// The number of jobs submitted in `range`, both ends included, and the sum of their waits.
+    std::pair<std::int64_t, Seconds> within(Interval range) const;
+
     std::string name;
-    StepCurve jobs, seconds;
+    std::vector<Total> totals;  ///< Running, so that any range takes two look-ups.
   };
   /// The mean over an owner's users of the factor that each had when last seen in the queue.
   struct FairShare {
@@ -25,7 +31,7 @@ struct RunDetails {
   RunDetails(SharedRun data, bool with_causes);
 
   SharedRun run;
-  IdleCapacity idle;
+  const IdleCapacity* idle = nullptr;  ///< Only `with_causes`, as are the fair shares.
   std::array<std::vector<ClassWaits>, classifiers.size()> waits;
   std::array<std::vector<FairShare>, 2> fair_shares;  ///< By account, and by user.
 };

@@ -114,9 +114,6 @@ void paint_series(QPainter& painter, const Chart& chart, const QRectF& plot, dou
         plotter.area(points, stack.empty() ? floor_under(points) : stack, series.colour);
         stack = points;
         break;
-      case Whiskers:
-        for (qsizetype i = 0; i + 1 < points.size(); i += 2) plotter.line(points.mid(i, 2), series.colour);
-        break;
       case Bars:
         for (const QPointF& bar : series.points) {
           const auto edge = [&](double y) { return as_parts({{0, bar.y() + y}, {bar.x(), bar.y() + y}}, chart); };

@@ -36,17 +36,26 @@ bool share_a_row(const Playback& playback, AttemptId a, AttemptId b) {
 }
 
 ClusterFrame::ClusterFrame(const RunData& data, const Owners& owners, Seconds moment, Seconds per_second)
-    : now(moment), on_login_node(data.use.on_login_node(moment)) {
+    : now(moment) {
   const Playback& playback = data.playback;
   const Seconds flight_time = per_second * flight_seconds;
   mark_nodes(playback);
   fill_nodes(playback, owners);
   fill_queue(playback, owners, flight_time);
   if (flight_time > Seconds{}) flights = flights_at(playback, owners, rows, now, flight_time);
-  for (const AttemptId id : on_login_node) {
-    add_traffic(playback, id);
-    if (const Stint* stint = playback.stint_at(id, now))
-      busy_login_cores += stint->busy_cores * (stint->alone / (stint->when.to - stint->when.from));
+  fill_logins(data);
+}
+
+void ClusterFrame::fill_logins(const RunData& data) {
+  const Run& run = data.run();
+  logins.resize(1 + run.cluster.other_logins.size());
+  for (const AttemptId id : data.use.on_login_node(now)) {
+    const Symbol host = run.history.requests[data.playback.attempt(id).request].required_nodes;
+    LoginLoad& login = logins[run.cluster.find_login(host.str()).value_or(0)];
+    ++login.programs;
+    add_traffic(data.playback, id);
+    if (const Stint* stint = data.playback.stint_at(id, now))
+      login.busy_cores += stint->busy_cores * (stint->alone / (stint->when.to - stint->when.from));
   }
 }
 

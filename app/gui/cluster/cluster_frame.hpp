@@ -50,6 +50,11 @@ struct WaitCount {
   int jobs = 0;
 };
 
+struct LoginLoad {
+  int programs = 0;
+  double busy_cores = 0;
+};
+
 struct OwnerLoad {
   int running = 0, pending = 0;
   std::int64_t cpus = 0;
@@ -74,12 +79,12 @@ public:
   std::array<OwnerLoad, Owners::most_named + 1> loads;
   std::vector<Flight> flights;
   BytesPerSecond network, read, written;
-  std::vector<AttemptId> on_login_node;
-  double busy_login_cores = 0;
+  std::vector<LoginLoad> logins;  ///< As Cluster::login_at numbers them.
 
 private:
   void fill_nodes(const Playback& playback, const Owners& owners);
   void mark_nodes(const Playback& playback);
+  void fill_logins(const RunData& data);
   void add_traffic(const Playback& playback, AttemptId id);
   void fill_queue(const Playback& playback, const Owners& owners, Seconds flight_time);
 

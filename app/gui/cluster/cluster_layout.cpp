@@ -111,7 +111,9 @@ NodeFace node_face(const QRectF& cell, const NodeGroup& group, bool shows_memory
 }
 
 ClusterLayout::ClusterLayout(const Cluster& cluster, int owner_count, QSizeF size, double text_height)
-    : em(text_height), gap(std::round(0.7 * em)) {
+    : em(text_height),
+      login_rows(std::min(1 + static_cast<int>(cluster.other_logins.size()), most_logins)),
+      gap(std::round(0.7 * em)) {
   QRectF area = QRectF({}, size).adjusted(gap, gap, -gap, 0);
   key = cut_bottom(area, 2.3 * em, 0);
   const double roominess = std::clamp((size.width() / em - 80) / 25, 0.0, 1.0);
@@ -123,7 +125,7 @@ ClusterLayout::ClusterLayout(const Cluster& cluster, int owner_count, QSizeF siz
 
 void ClusterLayout::place_users(const QRectF& column, int owner_count) {
   users = column;
-  login = cut_bottom(users, 4 * em, 2.6 * em);
+  login = cut_bottom(users, (2.7 + 1.3 * login_rows) * em, 2.6 * em);
   QRectF list = users.adjusted(gap, heading(users).height() + 1.1 * em, -gap, -gap / 2);
   list.setHeight(std::min(list.height(), 4.6 * em * std::max(1, owner_count)));
   owners = {list, 1, std::max(1, owner_count)};
@@ -215,6 +217,11 @@ std::optional<NodeId> ClusterLayout::node_at(QPointF point) const {
 
 QRectF ClusterLayout::heading(const QRectF& card) const {
   return {card.left() + gap, card.top(), card.width() - 2 * gap, std::round(2.3 * em)};
+}
+
+QRectF ClusterLayout::login_row(int row) const {
+  const QRectF words = heading(login).adjusted(1.8 * em, 0, 0, 0);
+  return {words.left(), login_icon().y() + (1.3 * row - 0.6) * em, words.width(), 1.2 * em};
 }
 
 QRectF ClusterLayout::queue_row(double place, double height) const {

@@ -59,7 +59,7 @@ NodeFace node_face(const QRectF& cell, const NodeGroup& group, bool shows_memory
 
 class ClusterLayout {
 public:
-  static constexpr int most_reasons = 4;
+  static constexpr int most_reasons = 4, most_logins = 4;
 
   ClusterLayout() = default;
   ClusterLayout(const Cluster& cluster, int owner_count, QSizeF size, double text_height);
@@ -79,7 +79,8 @@ public:
   QRectF heading(const QRectF& card) const;
   QRectF queue_row(double place, double height = 1) const;
   /// Jobs go down from their owner to the login node's icon, and from there across to the queue.
-  QPointF login_icon() const { return {owners.area.left() + 0.65 * em, login.bottom() - 1.2 * em}; }
+  QPointF login_icon() const { return {owners.area.left() + 0.65 * em, login.top() + 2.8 * em}; }
+  QRectF login_row(int row) const;
   QPointF owner_icon(int owner) const { return {login_icon().x(), owners.cell(owner).center().y()}; }
 
   double em = 1;
@@ -87,7 +88,7 @@ public:
   QRectF fabric, storage;  ///< Null if the cluster has none.
   Grid owners, reasons;
   QRectF queue_list, reasons_heading;
-  int queue_rows = 1;
+  int queue_rows = 1, login_rows = 1;
   double lane = 0;  ///< The x at which backfilled jobs pass the queue.
   double gap = 0;   ///< Between cards.
   std::vector<NodeBlock> blocks;

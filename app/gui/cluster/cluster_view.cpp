@@ -2,6 +2,7 @@
 
 #include <QMouseEvent>
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -13,22 +14,46 @@ namespace twinrack::gui {
 ClusterView::ClusterView(ViewState& state) : state_(state) {
   setAccessibleName("Cluster");
   connect(&state, &ViewState::opened, this, [this] { camera_ = {}; });
-  connect(&state, &ViewState::run_changed, this, &ClusterView::forget_layout);
-  connect(&state, &ViewState::look_changed, this, &ClusterView::forget_layout);
-  connect(&state, &ViewState::time_changed, this, &ClusterView::forget_frame);
-  connect(&state, &ViewState::pace_changed, this, &ClusterView::forget_frame);
+  connect(&state, &ViewState::run_changed, this, &ClusterView::forget_frame);
+  connect(&state, &ViewState::look_changed, this, &ClusterView::forget_frame);
+  connect(&state, &ViewState::time_changed, this, &ClusterView::outdate_frame);
+  connect(&state, &ViewState::pace_changed, this, &ClusterView::outdate_frame);
   connect(&state, &ViewState::selection_changed, this, [this] { update(); });
+}
+
+void ClusterView::outdate_frame() {
+  frame_is_stale_ = true;
+  update();
 }
 
 void ClusterView::forget_frame() {
   frame_.reset();
-  update();
+  forget_layout();
 }
 
 void ClusterView::forget_layout() {
   layout_.reset();
   scenery_ = {};
-  forget_frame();
+  update();
+}
+
+// A frame looks at every job that runs or waits. With very many, the last one stays until another thread has the next.
+void ClusterView::renew_frame(Seconds pace) {
+  constexpr double most_jobs_here = 25'000;
+  const auto make = [run = state_.run(), by = state_.owners().by(), now = state_.now(), pace] {
+    return ClusterFrame(*run, run->owners(by), now, pace);
+  };
+  if (!frame_ || frame_->running + state_.run()->allocation.pending.at(state_.now()) <= most_jobs_here) {
+    ++frames_made_here_;
+    frame_ = make();
+    return;
+  }
+  frame_task_.start(make, [this, made = frames_made_here_](ClusterFrame frame) {
+    if (!frame_ || made != frames_made_here_) return;
+    frame_ = std::move(frame);
+    // While playing, the next tick paints it.
+    if (!state_.playing()) update();
+  });
 }
 
 Picture ClusterView::picture() {
@@ -41,7 +66,7 @@ Picture ClusterView::picture() {
     camera_ = layout_->look_through(camera_);
   }
   const Seconds pace = look.reduced_motion ? Seconds{} : state_.speed().per_second;
-  if (!frame_) frame_.emplace(run, owners, state_.now(), pace);
+  if (std::exchange(frame_is_stale_, false) || !frame_) renew_frame(pace);
   // A selected job that has ended must not leave all the others faded.
   AttemptId selected = state_.selected_job();
   if (selected != no_attempt &&

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "app/gui/cluster/picture.hpp"
+#include "app/gui/core/background.hpp"
 #include "app/gui/core/pointer_view.hpp"
 #include "app/gui/core/view_state.hpp"
 
@@ -36,8 +37,10 @@ protected:
   void wheeled(double factor, QPointF point, Qt::KeyboardModifiers keys) override;
 
 private:
+  void outdate_frame();
   void forget_frame();
   void forget_layout();
+  void renew_frame(Seconds pace);
   void aim(Camera camera);
   void paint_scenery_once();
 
@@ -46,6 +49,9 @@ private:
   Camera camera_;
   std::optional<ClusterLayout> layout_;
   std::optional<ClusterFrame> frame_;
+  bool frame_is_stale_ = true;
+  int frames_made_here_ = 0;  ///< Tells a frame from another thread that has been overtaken.
+  LatestTask frame_task_;
   QPixmap scenery_;
   TextCache text_cache_;
 };

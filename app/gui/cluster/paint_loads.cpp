@@ -73,16 +73,20 @@ void paint_storage_load(Canvas& canvas, const Picture& picture) {
 
 void paint_login_load(Canvas& canvas, const Picture& picture) {
   const ClusterLayout& layout = picture.layout;
-  const LoginNode& login = picture.cluster().login;
-  const double em = canvas.em;
-  const QRectF words = layout.heading(layout.login).adjusted(1.8 * em, 0, 0, 0);
-  const QRectF line(words.left(), layout.login_icon().y() - 0.6 * em, words.width(), 1.2 * em);
-  if (picture.frame.on_login_node.empty()) {
-    canvas.label(line, login.name + "$", TextStyle::Small, canvas.theme.muted);
-    return;
+  const std::vector<LoginLoad>& loads = picture.frame.logins;
+  for (int row = 0; row < layout.login_rows; ++row) {
+    const LoginNode& login = picture.cluster().login_at(row);
+    const QRectF line = layout.login_row(row);
+    const double load = loads[row].busy_cores / login.cores;
+    if (row + 1 == layout.login_rows && row + 1 < std::ssize(loads)) {
+      canvas.label(line, fmt::format("and {} more", loads.size() - row), TextStyle::Small, canvas.theme.muted);
+    } else if (loads[row].programs == 0) {
+      canvas.label(line, login.name + "$", TextStyle::Small, canvas.theme.muted);
+    } else {
+      const std::string words = loads.size() > 1 ? login.name : fmt::format("{:.0f}% busy", 100 * std::min(1.0, load));
+      paint_meter(canvas, line, words, loads.size() > 1 ? line.width() - 2 * canvas.em : 5.3 * canvas.em, load);
+    }
   }
-  const double load = picture.frame.busy_login_cores / login.cores;
-  paint_meter(canvas, line, fmt::format("{:.0f}% busy", 100 * std::min(1.0, load)), 5.3 * em, load);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ void paint_login(Canvas& canvas, const ClusterLayout& layout) {
   canvas.rounded(screen, 0.2 * em, canvas.theme.muted);
   canvas.label(screen, "$", TextStyle::SmallStrong, canvas.theme.card, Qt::AlignHCenter);
   const QRectF words = layout.heading(layout.login).adjusted(1.8 * em, 0, 0, 0);
-  canvas.caption(words, "Login node", "");
+  canvas.caption(words, layout.login_rows > 1 ? "Login nodes" : "Login node", "");
 }
 
 void paint_front_end(Canvas& canvas, const Picture& picture) {

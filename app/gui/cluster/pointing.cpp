@@ -43,6 +43,19 @@ std::string group_text(const Cluster& cluster, const NodeBlock& block) {
                      counted(std::ssize(block.nodes), "node"), hardware_text(cluster, group));
 }
 
+std::string logins_text(const Cluster& cluster, const ClusterFrame& frame) {
+  constexpr int most_listed = 12;
+  std::string text =
+      "Login node\nEverybody's way in: for editing files and submitting jobs. Its cores are shared, so computing here "
+      "slows everyone.";
+  for (int index = 0; index < most_listed && index < std::ssize(frame.logins); ++index) {
+    const LoginNode& login = cluster.login_at(index);
+    text += fmt::format("\n{}: {} on {}", one_line(login.name), counted(frame.logins[index].programs, "program"),
+                        counted(login.cores, "core"));
+  }
+  return text;
+}
+
 /// What a part of a cluster is, for somebody who has never used one.
 std::string part_text(const Picture& picture, QPointF point) {
   const ClusterLayout& layout = picture.layout;
@@ -56,16 +69,10 @@ std::string part_text(const Picture& picture, QPointF point) {
   if (layout.users.contains(point))
     return "Users\nPeople reach the cluster with ssh, and submit jobs with sbatch. This list is also the key to the "
            "colours.";
-  if (layout.login.contains(point)) {
-    return fmt::format(
-        "Login node\nEverybody's way in: for editing files and submitting jobs. Its {} are shared, so "
-        "computing here slows everyone.\nNow: {}.",
-        counted(cluster.login.cores, "core"), counted(std::ssize(frame.on_login_node), "program"));
-  }
+  if (layout.login.contains(point)) return logins_text(cluster, frame);
   if (layout.queue.contains(point)) {
     return "Queue\nJobs wait here until Slurm finds room for them, the highest priority first. A short job may "
-           "overtake "
-           "if it delays nobody ahead of it: that is backfill.";
+           "overtake if it delays nobody ahead of it: that is backfill.";
   }
   if (layout.fabric.contains(point)) {
     return fmt::format("{}: the fabric\nA fast network between the nodes, for MPI messages and shared files.\n{}",

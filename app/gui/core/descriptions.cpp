@@ -25,8 +25,7 @@ std::string waiting_text(const Playback& playback, AttemptId id, Seconds now) {
 std::string running_text(const Playback& playback, AttemptId id, Seconds now) {
   const Attempt& job = playback.attempt(id);
   const bool suspended = playback.is_suspended(id, now);
-  return fmt::format("{} on {}\nStarted {}{}{}", suspended ? "SUSPENDED" : "RUNNING",
-                     job.started_by == StartedBy::Login ? "the login node" : nodes_text(playback.run(), job),
+  return fmt::format("{} on {}\nStarted {}{}{}", suspended ? "SUSPENDED" : "RUNNING", nodes_text(playback.run(), job),
                      clock_text(playback.run(), job.start), job.started_by == StartedBy::Backfill ? " by backfill" : "",
                      job.start > job.submit ? ", after waiting " + format_duration(job.start - job.submit) : "");
 }

@@ -9,7 +9,9 @@ QString text(std::string_view plain) { return to_qt(plain).toHtmlEscaped().repla
 
 QString heading(std::string_view plain) { return "<p style='margin: 10px 0 2px 0'><b>" + text(plain) + "</b></p>"; }
 
-QString paragraph(std::string_view plain) { return "<p style='margin: 3px 0'>" + text(plain) + "</p>"; }
+QString line(const QString& pieces) { return "<p style='margin: 3px 0'>" + pieces + "</p>"; }
+
+QString paragraph(std::string_view plain) { return line(text(plain)); }
 
 QString quiet(std::string_view plain, const Theme& theme) {
   return "<span style='color: " + theme.muted.name() + "'>" + text(plain) + "</span>";

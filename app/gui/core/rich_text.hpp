@@ -11,6 +11,8 @@ namespace twinrack::gui::rich {
 
 QString text(std::string_view plain);
 QString heading(std::string_view plain);
+/// The one exception: a paragraph of pieces that are rich already.
+QString line(const QString& pieces);
 QString paragraph(std::string_view plain);
 QString quiet(std::string_view plain, const Theme& theme);
 QString link(const QString& target, std::string_view plain);

@@ -6,21 +6,18 @@
 
 #include <fmt/core.h>
 
+#include "model/analysis/run_wording.hpp"
 #include "model/base/text.hpp"
 
 namespace twinrack::gui {
 namespace {
 
 std::vector<std::string> notes_on(const Run& run, const Summary& summary) {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = notes_of(run);
   if (const auto rejected = summary.jobs_in(JobState::Rejected); rejected > 0) {
-    notes.push_back(fmt::format("Rejected: {} (most with: {})", counted(rejected, "job"),
-                                summary.rejection_reasons.front().reason.str()));
+    notes.insert(notes.begin(), fmt::format("{} rejected, most with: {}", counted(rejected, "job"),
+                                            summary.rejection_reasons.front().reason.str()));
   }
-  for (const LeftOut& jobs : run.left_out)
-    notes.push_back(fmt::format("Left out: {} ({})", counted(jobs.count, "job"), jobs.cause));
-  notes.insert(notes.end(), run.history.refused_commands.begin(), run.history.refused_commands.end());
-  notes.insert(notes.end(), run.notes.begin(), run.notes.end());
   return notes;
 }
 
@@ -42,16 +39,22 @@ Seconds pace_for(const Playback& playback) {
 
 RunData::RunData(Run played, const RunData* earlier)
     : playback(std::move(played)), use(playback), natural_pace(pace_for(playback)) {
-  std::future<Summary> summarised = std::async(std::launch::async, [this] { return summarise(run()); });
+  std::future<AllocationCurves> curves = std::async(std::launch::async, [this] { return allocation_curves(playback); });
   const History& history = run().history;
   for (const ColourBy by : {ColourBy::Account, ColourBy::User, ColourBy::Partition})
     colourings.at(static_cast<std::size_t>(by)) =
         Owners(history, by, earlier != nullptr ? &earlier->owners(by) : nullptr);
   colourings.back() = Owners(history, use);
-  summary = summarised.get();
+  summary = summarise(run());
   notes = notes_on(run(), summary);
   const auto starts = playback.starts({never * -1});
   has_backfill = !starts.empty() && starts.back().backfilled_so_far > 0;
+  allocation = curves.get();
+}
+
+const Diagnosis& RunData::diagnosis() const {
+  std::call_once(diagnosed_, [this] { diagnosis_ = diagnose(run()); });
+  return diagnosis_;
 }
 
 }  // namespace twinrack::gui

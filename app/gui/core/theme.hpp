@@ -36,6 +36,8 @@ struct Theme {
   /// Indexed by Owners::slot_of.
   std::array<QColor, Owners::most_named + 1> owners;
 
+  /// Between cards, and around them.
+  int gap() const { return qRound(0.7 * em); }
   const QColor& colour_of(const Owners& key, int slot) const;
   QFont font(TextStyle style) const;
   QPalette palette() const;

@@ -1,5 +1,6 @@
 #include "app/gui/core/widgets.hpp"
 
+#include <QAction>
 #include <QCoreApplication>
 #include <QFileDialog>
 #include <QLabel>
@@ -32,6 +33,10 @@ QPushButton* new_push_button(const QString& name, const QString& text, QObject* 
   button->setAutoDefault(false);
   QObject::connect(button, &QPushButton::clicked, context, on_click);
   return button;
+}
+
+QPushButton* new_action_button(QAction* action, const QString& text) {
+  return new_push_button(action->objectName() + "-button", text, action, [action] { action->trigger(); });
 }
 
 QLabel* new_label(const QString& name, const QString& text) {

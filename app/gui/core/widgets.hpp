@@ -22,6 +22,7 @@ QString without_mnemonics(QString text);
 QToolButton* new_tool_button(const QString& name, const QString& text, QMenu* menu = nullptr);
 QPushButton* new_push_button(const QString& name, const QString& text, QObject* context,
                              const std::function<void()>& on_click);
+QPushButton* new_action_button(QAction* action, const QString& text);
 QLabel* new_label(const QString& name, const QString& text = {});
 /// Wraps, can be copied, and never widens its window.
 QLabel* new_paragraph(const QString& name, const QString& text = {});

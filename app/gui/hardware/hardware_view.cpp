@@ -73,8 +73,7 @@ HardwareView::HardwareView(Session& session)
   column->addWidget(status_);
   column->addLayout(results, 1);
   end("Calibrating times nine kernels on this machine's cores and fits a model to them. The check then predicts other "
-      "runs, "
-      "and measures those. It takes a few minutes, and the machine should be otherwise idle.");
+      "runs, and measures those. It takes a few minutes, and the machine should be otherwise idle.");
   for (const auto signal : {&ViewState::run_changed, &ViewState::look_changed})
     connect(&session.state(), signal, this, &HardwareView::show_timings);
 }

@@ -33,8 +33,7 @@ Inspector::Inspector(ViewState& state, const QList<QAction*>& actions)
   auto* const column = new QVBoxLayout(this);
   auto* const buttons = new QHBoxLayout;
   for (QAction* action : actions) {
-    QPushButton* const button =
-        new_push_button(action->objectName() + "-button", action->iconText(), action, [action] { action->trigger(); });
+    QPushButton* const button = new_action_button(action, action->iconText());
     button->setToolTip(QString("%1 (%2)").arg(action->text(), action->shortcut().toString(QKeySequence::NativeText)));
     buttons->addWidget(button);
     button->setVisible(action->isEnabled());
@@ -55,10 +54,7 @@ Inspector::Inspector(ViewState& state, const QList<QAction*>& actions)
   connect(&state, &ViewState::time_changed, this,
           [=, this] { state_.playing() ? now_and_then.start() : follow_clock(); });
   connect(&state, &ViewState::selection_changed, this, [this] { showEvent(nullptr); });
-  connect(&state, &ViewState::look_changed, this, [this] {
-    diagnosed_.reset();
-    show_page();
-  });
+  connect(&state, &ViewState::look_changed, this, &Inspector::show_page);
 }
 
 void Inspector::showEvent(QShowEvent* /*event*/) {
@@ -99,18 +95,11 @@ void Inspector::show_page() {
     task_.start([run, theme, job] { return job_page(*run, job, theme); }, show_if_wanted);
     return;
   }
-  const bool is_diagnosed = diagnosed_.lock() == run;
-  set_page(run_page(*run, state_.baseline().get(), theme) + (is_diagnosed ? findings_ : QString()) + "<p>" +
-           rich::quiet("Click a job to see why it waited, or a node to drain it or fail it.", theme) + "</p>");
-  if (is_diagnosed) return;
-  diagnosed_ = run;
-  findings_.clear();
-  diagnosis_task_.start([run, theme] { return findings_page(*run, theme); },
-                        [this, of = diagnosed_](const QString& page) {
-                          if (of.lock() != diagnosed_.lock()) return;
-                          findings_ = page;
-                          if (state_.selected_job() == no_attempt) show_page();
-                        });
+  const QString figures = run_page(*run, state_.baseline().get(), theme);
+  const QString hint =
+      "<p>" + rich::quiet("Click a job to see why it waited, or a node to drain it or fail it.", theme) + "</p>";
+  if (!shown_page_.startsWith(figures)) set_page(figures + hint);
+  diagnosis_task_.start([=] { return figures + findings_page(*run, theme) + hint; }, show_if_wanted);
 }
 
 void Inspector::set_page(const QString& page) {

@@ -32,10 +32,8 @@ private:
   QLabel *title_, *status_;
   QTextBrowser* page_;
   QString shown_page_;
-  int request_ = 0;  ///< Tells a page that comes late from the one that is wanted.
-  std::weak_ptr<const RunData> diagnosed_;
-  QString findings_;
-  LatestTask task_, diagnosis_task_;
+  int request_ = 0;                   ///< Tells a page that comes late from the one that is wanted.
+  LatestTask task_, diagnosis_task_;  ///< Two, so that a click does not wait for the diagnosis.
 };
 
 }  // namespace twinrack::gui

@@ -12,14 +12,11 @@
 #include "model/analysis/wording.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
-#include "model/diagnosis/diagnosis.hpp"
 
 namespace twinrack::gui {
 namespace {
 
 constexpr std::size_t most_listed = 12;
-
-QString line_of(const QString& content) { return "<p style='margin: 3px 0'>" + content + "</p>"; }
 
 QString job_link(const Playback& playback, AttemptId id) {
   return rich::link(QString("job:%1").arg(id), job_text(playback.attempt(id)));
@@ -32,7 +29,7 @@ QString moment_link(Seconds moment, std::string_view words) {
 
 QString job_list(const Playback& playback, const std::vector<AttemptId>& jobs) {
   QString page;
-  for (std::size_t i = 0; i < std::min(jobs.size(), most_listed); ++i) page += line_of(job_link(playback, jobs[i]));
+  for (std::size_t i = 0; i < std::min(jobs.size(), most_listed); ++i) page += rich::line(job_link(playback, jobs[i]));
   return jobs.size() > most_listed
              ? page + rich::paragraph("and " + grouped(static_cast<long long>(jobs.size() - most_listed)) + " more")
              : page;
@@ -56,8 +53,8 @@ QString other_attempts(const Playback& playback, AttemptId id) {
   for (AttemptId other = 0; other < std::ssize(attempts) && std::cmp_less(count, most_listed); ++other) {
     if (other == id || attempts[other].id != attempts[id].id) continue;
     ++count;
-    links += line_of(rich::link(QString("job:%1").arg(other), fmt::format("Attempt {}: {}", attempts[other].number,
-                                                                          to_string(attempts[other].state))));
+    links += rich::line(rich::link(QString("job:%1").arg(other), fmt::format("Attempt {}: {}", attempts[other].number,
+                                                                             to_string(attempts[other].state))));
   }
   return links.isEmpty() ? links : rich::heading("Its other attempts") + links;
 }
@@ -69,15 +66,15 @@ QString job_page(const RunData& data, AttemptId attempt, const Theme& theme) {
   const Attempt& job = playback.attempt(attempt);
   const Explanation explanation = explain(playback, attempt);
   const std::vector<Paragraph> paragraphs = paragraphs_of(data.run(), explanation);
-  QString page = line_of("<b>" + rich::text(explanation.summary) + "</b>") +
-                 line_of(rich::quiet("Go to its ", theme) + moment_link(job.submit, "submission") +
-                         moment_link(job.start, "start") + moment_link(job.end, "end"));
+  QString page = rich::line("<b>" + rich::text(explanation.summary) + "</b>") +
+                 rich::line(rich::quiet("Go to its ", theme) + moment_link(job.submit, "submission") +
+                            moment_link(job.start, "start") + moment_link(job.end, "end"));
   for (const Paragraph& paragraph : std::span(paragraphs).subspan(1)) {
     page += paragraph.heading.empty() ? "<p style='font-size: 3px; margin: 0'>&nbsp;</p>"
                                       : rich::heading(paragraph.heading);
     for (const auto& [label, text] : paragraph.lines) {
       if (text != explanation.summary)
-        page += line_of((label.empty() ? QString() : rich::quiet(label + ' ', theme)) + rich::text(text));
+        page += rich::line((label.empty() ? QString() : rich::quiet(label + ' ', theme)) + rich::text(text));
     }
   }
   if (const std::vector<AttemptId> blockers = blockers_in(explanation); !blockers.empty())
@@ -92,9 +89,9 @@ QString node_page(const RunData& data, NodeId node, Seconds now, const Theme& th
   for (const Partition& partition : run.cluster.partitions) {
     if (std::ranges::binary_search(partition.nodes, node)) partitions.emplace_back(partition.name.str());
   }
-  QString page = line_of(rich::quiet("Has ", theme) + rich::text(hardware_text(run.cluster, group))) +
-                 line_of(rich::quiet("Partitions ", theme) +
-                         rich::text(partitions.empty() ? "none" : fmt::to_string(fmt::join(partitions, ", "))));
+  QString page = rich::line(rich::quiet("Has ", theme) + rich::text(hardware_text(run.cluster, group))) +
+                 rich::line(rich::quiet("Partitions ", theme) +
+                            rich::text(partitions.empty() ? "none" : fmt::to_string(fmt::join(partitions, ", "))));
   const std::vector<AttemptId> jobs = jobs_on(data.playback, node, now);
   page += rich::heading("Jobs on it now") + (jobs.empty() ? rich::paragraph("None") : job_list(data.playback, jobs));
 
@@ -103,14 +100,15 @@ QString node_page(const RunData& data, NodeId node, Seconds now, const Theme& th
   QStringList next;
   for (const Playback::Event& start : starts.first(std::min(starts.size(), most_looked_at))) {
     if (std::cmp_less(next.size(), most_next) && share_on(data.playback, start.attempt, node) != nullptr)
-      next << line_of(rich::quiet(clock_text(run, start.at) + ' ', theme) + job_link(data.playback, start.attempt));
+      next << rich::line(rich::quiet(clock_text(run, start.at) + ' ', theme) + job_link(data.playback, start.attempt));
   }
   if (!next.empty()) page += rich::heading("Next to start on it") + next.join("");
 
   QStringList closures;
   const auto add = [&](Interval when, const std::string& what) {
-    closures << line_of(moment_link(when.from, clock_text(run, when.from)) +
-                        rich::text(what + (when.to == never ? "" : ", for " + format_duration(when.to - when.from))));
+    closures << rich::line(
+        moment_link(when.from, clock_text(run, when.from)) +
+        rich::text(what + (when.to == never ? "" : ", for " + format_duration(when.to - when.from))));
   };
   for (const Outage& outage : run.history.outages) {
     if (outage.node == node) add(outage.when, outage.health == NodeHealth::Down ? "Down" : "Drained");
@@ -131,7 +129,7 @@ QString run_page(const RunData& data, const RunData* baseline, const Theme& them
 }
 
 QString findings_page(const RunData& data, const Theme& theme) {
-  const Diagnosis diagnosis = diagnose(data.run());
+  const Diagnosis& diagnosis = data.diagnosis();
   const std::vector<Attempt>& attempts = data.run().history.attempts;
   // One for each user, or the tasks of one array would fill the list.
   std::unordered_map<Symbol, std::pair<double, AttemptId>> by_user;
@@ -148,7 +146,7 @@ QString findings_page(const RunData& data, const Theme& theme) {
   QString page = rich::heading(diagnosis.bottleneck.headline) + rich::paragraph(diagnosis.bottleneck.text);
   if (!longest.empty()) page += rich::heading("Who waited longest");
   for (const auto& [wait, id] : longest)
-    page += line_of(job_link(data.playback, id) + rich::quiet(' ' + format_duration({wait}), theme));
+    page += rich::line(job_link(data.playback, id) + rich::quiet(' ' + format_duration({wait}), theme));
   return page;
 }
 

@@ -132,7 +132,7 @@ void JobsView::focus_filter() {
 }
 
 void JobsView::show_look() {
-  const int gap = qRound(0.7 * state_.theme().em);
+  const int gap = state_.theme().gap();
   layout()->setContentsMargins(gap, gap, gap, gap);
   layout()->setSpacing(gap);
   table_->verticalHeader()->setDefaultSectionSize(state_.theme().em * 7 / 4);

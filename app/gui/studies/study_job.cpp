@@ -93,7 +93,7 @@ void StudyJob::open_result(const std::string& folder) {
 void StudyJob::diagnose(SharedRun run) {
   find([run = std::move(run)] {
     const auto arrange = [run](const report::Options& options) {
-      return report::report_of(run->playback.run(), options);
+      return report::report_of(run->run(), run->summary, run->diagnosis(), options);
     };
     return Findings{arrange, arrange({})};
   });

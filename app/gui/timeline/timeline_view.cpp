@@ -14,9 +14,8 @@
 namespace twinrack::gui {
 namespace {
 
-QRectF timeline_card(const QWidget& view, double em) {
-  const double gap = std::round(0.7 * em);
-  return QRectF(view.rect()).adjusted(gap, gap, -gap, -gap);
+QRectF timeline_card(const QWidget& view, const Theme& theme) {
+  return view.rect() - QMargins(1, 1, 1, 1) * theme.gap();
 }
 
 }  // namespace
@@ -47,7 +46,7 @@ TimelineView::TimelineView(ViewState& state) : state_(state) {
 
 TimelineWindow TimelineView::visible_part() const {
   const double em = state_.theme().em;
-  const QRectF plot(timeline_card(*this, em).adjusted(left_margin * em, 2 * em, -em, -2.1 * em).toRect());
+  const QRectF plot(timeline_card(*this, state_.theme()).adjusted(left_margin * em, 2 * em, -em, -2.1 * em).toRect());
   const auto nodes = static_cast<double>(std::max<std::size_t>(1, state_.run()->run().cluster.nodes.size()));
   return {state_.range(), first_row_, rows_ > 0 ? rows_ : nodes, plot};
 }
@@ -109,7 +108,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     frame_.setDevicePixelRatio(devicePixelRatio());
     frame_.fill(theme.page);
     Canvas canvas(&frame_, theme, text_cache_);
-    paint_timeline_frame(canvas, state_, part, timeline_card(*this, theme.em));
+    paint_timeline_frame(canvas, state_, part, timeline_card(*this, theme));
   }
   if (std::exchange(plans_are_stale_, false)) ask_for_plans();
 
@@ -232,7 +231,8 @@ void TimelineView::clicked(QPointF point, Qt::MouseButton /*button*/) {
   if (point.y() < visible_part().plot.top()) return dragged(point, point, point);
   const AttemptId job = job_at(point);
   const std::optional<NodeId> node = node_at(point);
-  job == no_attempt&& node ? state_.select_node(*node) : state_.select_job(job);
+  if (node && job == no_attempt) return state_.select_node(*node);
+  state_.select_job(job);
 }
 
 void TimelineView::dragged(QPointF start, QPointF from, QPointF to) {

@@ -20,7 +20,6 @@ public:
   explicit TimelineView(ViewState& state);
 
   TimelineWindow visible_part() const;
-  const std::vector<Promise>& plans() const { return plans_; }
   /// What the note beside the pointer says; empty if there is none.
   QString hover_text() const;
   /// Above 1 shows fewer nodes.

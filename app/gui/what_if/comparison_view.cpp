@@ -35,7 +35,7 @@ protected:
     Canvas canvas(this, state_.theme(), cache_);
     const Theme& theme = canvas.theme;
     const double em = canvas.em;
-    const double gap = std::round(0.7 * em);
+    const double gap = theme.gap();
     const double pitch = (width() + gap) / static_cast<double>(shown.size());
     QRectF card(0, 0, pitch - gap, height());
     for (const std::size_t i : shown) {
@@ -72,7 +72,7 @@ QWidget* new_comparison_view(Session& session, QWidget* charts) {
   column->addLayout(top);
   column->addWidget(charts, 1);
   const auto show = [=, &session] {
-    const int gap = qRound(0.7 * session.state().theme().em);
+    const int gap = session.state().theme().gap();
     top->setContentsMargins(gap, gap, gap, gap);
     top->setSpacing(gap / 2);
     changes->setText("What if: " + what_was_changed(session).join(";  "));

@@ -71,9 +71,6 @@ private:
 /// A form with thousands of groups or partitions would serve nobody.
 inline constexpr std::size_t most_subjects = 200;
 
-/// "n[1-4],gpu1"
-std::string partition_nodes(const Cluster& cluster, const Partition& partition);
-
 void add_hardware_fields(FieldList& list, const Run& run);
 void add_policy_fields(FieldList& list, const Run& run);
 void add_partition_fields(FieldList& list, const Cluster& cluster);

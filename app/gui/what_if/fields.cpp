@@ -1,5 +1,4 @@
 #include "app/gui/what_if/field_list.hpp"
-#include "model/base/hostlist.hpp"
 
 namespace twinrack::gui {
 namespace {
@@ -34,13 +33,6 @@ std::string WhatIfField::describe(const std::string& value) const {
   const bool names_section = section == "New nodes" || section == "Network" || section == "Storage";
   const std::string whose = !subject.empty() ? subject : names_section ? section : "";
   return fmt::format("{}{}{} {} → {}", whose, whose.empty() ? "" : ": ", label, words(original), words(value));
-}
-
-std::string partition_nodes(const Cluster& cluster, const Partition& partition) {
-  std::vector<std::string> names;
-  names.reserve(partition.nodes.size());
-  for (const NodeId node : partition.nodes) names.push_back(cluster.nodes[node].name);
-  return compress_hostlist(names);
 }
 
 std::vector<WhatIfField> what_if_fields(const Run& baseline, const SceneDemand& demand) {

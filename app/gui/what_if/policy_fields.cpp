@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/gui/what_if/field_list.hpp"
+#include "model/analysis/wording.hpp"
 #include "model/formats/yaml.hpp"
 
 namespace twinrack::gui {
@@ -72,7 +73,7 @@ void add_partition_fields(FieldList& list, const Cluster& cluster) {
     const std::string key = "partitions." + partition.name.str() + '.';
     list.begin("Partitions", partition.name.str());
     WhatIfField& nodes = list.add(key + "nodes", "Nodes", WhatIfField::Kind::Text);
-    nodes.original = partition_nodes(cluster, partition);
+    nodes.original = hostlist_of(cluster, partition.nodes);
     nodes.settings = [id = nodes.id](const FormValues& values) {
       return std::vector{id + '=' + to_yaml_line(Document::of(values.at(id)))};
     };

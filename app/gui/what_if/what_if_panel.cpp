@@ -36,9 +36,7 @@ QWidget* new_what_if_panel(Session& session, const QList<QAction*>& actions) {
   auto* const buttons = new QHBoxLayout;
   buttons->setContentsMargins(column->contentsMargins() - QMargins(0, column->contentsMargins().top(), 0, 0));
   buttons->addWidget(reset);
-  for (QAction* action : actions)
-    buttons->addWidget(
-        new_push_button(action->objectName() + "-button", action->iconText(), action, [action] { action->trigger(); }));
+  for (QAction* action : actions) buttons->addWidget(new_action_button(action, action->iconText()));
   auto* const panel = new QWidget;
   panel->setAccessibleName("What if");
   auto* const whole = new QVBoxLayout(panel);

@@ -26,7 +26,7 @@ OpenedFiles understand_files(const QStringList& files, const SceneOptions& scene
     const bool is_in_run =
         is_run_folder(info.absolutePath().toStdString()) && info.fileName() != to_qt(run_file::scene);
     const std::string path = (is_in_run && !info.isDir() ? info.absolutePath() : info.absoluteFilePath()).toStdString();
-    const std::optional<TextFile> text = info.isDir() || is_in_run ? std::nullopt : std::optional(read_text_file(path));
+    const std::optional<TextFile> text = info.isDir() || is_in_run ? std::nullopt : std::optional(read_input(path));
     const InputKind kind = text ? kind_of(*text) : InputKind::Scene;
     if (text && kind == InputKind::Scene && is_study(parse_yaml(text->text, text->at().file)))
       return {.study = to_qt(path)};

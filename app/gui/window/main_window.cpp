@@ -103,8 +103,7 @@ QWidget* MainWindow::build_empty_page() {
   buttons->addStretch();
   for (const char* name : {"gallery", "open"}) {
     auto* const action = findChild<QAction*>(name);
-    buttons->addWidget(
-        new_push_button(action->objectName() + "-button", action->text(), action, [action] { action->trigger(); }));
+    buttons->addWidget(new_action_button(action, action->text()));
   }
   buttons->addStretch();
   column->addStretch();

@@ -21,7 +21,7 @@ private:
   std::size_t refusals_ = 0;
 };
 
-/// Progress and a way to cancel. It floats at the top right of `over`, so that nothing moves when it comes.
+/// Progress and a way to cancel. It floats at the top of `over`, so that nothing moves when it comes.
 QWidget* new_progress_card(Session& session, QWidget* over);
 
 }  // namespace twinrack::gui

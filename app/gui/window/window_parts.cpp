@@ -54,9 +54,7 @@ QWidget* queue_strip(ViewState& state) {
   auto* const strip = new QWidget;
   auto* const row = new QHBoxLayout(strip);
   row->addWidget(chart);
-  const auto set_margins = [row, &state] {
-    row->setContentsMargins(QMargins(1, 0, 1, 1) * qRound(0.7 * state.theme().em));
-  };
+  const auto set_margins = [row, &state] { row->setContentsMargins(QMargins(1, 0, 1, 1) * state.theme().gap()); };
   QObject::connect(&state, &ViewState::look_changed, strip, set_margins);
   set_margins();
   return strip;
@@ -136,7 +134,7 @@ void MainWindow::add_view_tools() {
                        [this, by] { state().colour_by(static_cast<ColourBy>(by)); });
   auto* const classes = new QMenu(this);
   for (std::size_t by = 0; by < classifiers.size(); ++by) {
-    classes->addAction("By " + to_qt(classifiers.at(by).by).replace('_', ' ').replace("gpu", "GPU"), this, [this, by] {
+    classes->addAction("By " + to_qt(classifiers.at(by).words), this, [this, by] {
       for (ChartsView* charts : findChildren<ChartsView*>()) charts->class_waits_by(by);
     });
   }

@@ -83,7 +83,7 @@ public:
   Drawing draw() {
     const double width = drawing_.width;
     double left = width_of("1,000") + 2 * gap;  // So that most charts line up.
-    for (const Scale::Tick& tick : y_.ticks()) left = std::max(left, width_of(tick.text) + 2 * gap);
+    for (const Tick& tick : y_.ticks()) left = std::max(left, width_of(tick.label) + 2 * gap);
     const double right = width - 2 * gap;
     const double top = line_height + gap;
     const bool is_over_time = chart_.x.unit == Axis::Unit::Date;

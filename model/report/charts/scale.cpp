@@ -12,15 +12,6 @@ namespace {
 
 constexpr double letter_width = text_height * 0.6;
 
-/// 1, 2 or 5 times a power of ten.
-double round_step(double least) {
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (power * factor >= least) return power * factor;
-  }
-  return power * 10;
-}
-
 /// What the ticks count in, and its name.
 std::pair<double, std::string_view> tick_unit(Axis::Unit unit, double largest) {
   if (unit == Axis::Unit::Share) return {0.01, "%"};
@@ -50,7 +41,7 @@ Scale::Scale(const Axis& axis, const std::vector<double>& values, double most_ti
   }
   most_ticks = std::max(most_ticks, 2.0);
   if (axis.unit == Axis::Unit::Date) {
-    mark_dates(axis.calendar, most_ticks);
+    ticks_ = date_ticks(axis.calendar, {{low_}, {high_}}, most_ticks);
     return;
   }
   const auto [unit, name] = tick_unit(axis.unit, std::max(std::abs(low_), std::abs(high_)));
@@ -66,19 +57,6 @@ Scale::Scale(const Axis& axis, const std::vector<double>& values, double most_ti
                                    : fmt::format("{:.6g}", std::abs(value) / unit);
     ticks_.push_back({value, value == 0 ? "0" : fmt::format("{}{}{}", value < 0 ? "−" : "", number, name)});
   }
-}
-
-void Scale::mark_dates(const Calendar& calendar, double most_ticks) {
-  const Seconds least{(high_ - low_) / most_ticks};
-  Seconds step = week * std::ceil(least / week);
-  for (const Seconds shorter : {day * 2, day, hour * 12, hour * 6, hour * 2, hour, minute * 30, minute * 10, minute * 5,
-                                minute, Seconds{10}, Seconds{1}}) {
-    if (shorter >= least) step = shorter;
-  }
-  const char* const pattern = step > week * 2 ? "%d %b %y" : step >= day ? "%a %d %b" : step >= minute ? "%a %R" : "%T";
-  const Seconds epoch{static_cast<double>(calendar.epoch)};
-  for (Seconds at = step * std::ceil((epoch + Seconds{low_}) / step) - epoch; at.value <= high_; at += step)
-    ticks_.push_back({at.value, calendar.format(at, pattern)});
 }
 
 void add_extent(std::vector<double>& values, const study::Estimate& estimate) {

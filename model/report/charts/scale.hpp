@@ -5,17 +5,13 @@
 #include <vector>
 
 #include "model/report/charts/chart.hpp"
+#include "model/report/charts/ticks.hpp"
 
 namespace twinrack::report {
 
 /// An axis with round ends and ticks, laid over a stretch of a drawing.
 class Scale {
 public:
-  struct Tick {
-    double value = 0;
-    std::string text;
-  };
-
   /// It covers `values`, with at most about `most_ticks` ticks.
   Scale(const Axis& axis, const std::vector<double>& values, double most_ticks);
 
@@ -27,8 +23,6 @@ public:
   const std::vector<Tick>& ticks() const { return ticks_; }
 
 private:
-  void mark_dates(const Calendar& calendar, double most_ticks);
-
   double low_ = 0, high_ = 1, from_ = 0, to_ = 1;
   std::vector<Tick> ticks_;
 };

@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "model/base/hostlist.hpp"
+#include "model/analysis/consumption.hpp"
+#include "model/analysis/wording.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 #include "model/formats/field.hpp"
@@ -17,28 +18,9 @@ namespace {
 
 constexpr double hours_in_a_year = 8'766;
 
-/// Of all nodes. Nothing if that of some node is unknown.
-std::optional<Power> power_of(const Cluster& cluster) {
-  Power total;
-  for (const Node& node : cluster.nodes) {
-    const NodeGroup& group = cluster.groups[node.group];
-    if (!group.figures.power) return std::nullopt;
-    total.idle += group.figures.power->idle + group.figures.gpu.power.idle * group.gpu_count();
-    total.busy += group.figures.power->busy + group.figures.gpu.power.busy * group.gpu_count();
-  }
-  return total;
-}
-
 std::string_view key_of(std::string_view setting) { return setting.substr(0, setting.find('=')); }
 
 bool holds(const std::vector<NodeId>& nodes, NodeId node) { return std::ranges::binary_search(nodes, node); }
-
-std::string hostlist_of(const Cluster& cluster, const std::vector<NodeId>& nodes) {
-  std::vector<std::string> names;
-  names.reserve(nodes.size());
-  for (const NodeId node : nodes) names.push_back(cluster.nodes[node].name);
-  return compress_hostlist(names);
-}
 
 }  // namespace
 

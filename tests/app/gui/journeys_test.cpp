@@ -1,10 +1,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDoubleSpinBox>
-#include <QMenu>
 #include <QMessageBox>
-#include <QMimeData>
-#include <QSettings>
 #include <QTableView>
 #include <QTextBrowser>
 #include <csignal>
@@ -16,7 +13,7 @@
 #include "app/gui/window/documents.hpp"
 #include "model/base/quantity_text.hpp"
 #include "model/commands/command_line.hpp"
-#include "model/formats/run_stream.hpp"
+#include "tests/support/damaged_runs.hpp"
 #include "tests/support/playing.hpp"
 #include "tests/support/twinrack_process.hpp"
 #include "tests/support/window.hpp"
@@ -38,42 +35,15 @@ constexpr std::string_view small_conf =
     "SelectType=select/cons_tres\nSelectTypeParameters=CR_Core_Memory\nNodeName=c1 CPUs=8 RealMemory=16000\n"
     "PartitionName=all Nodes=c1 Default=YES\n";
 
-std::string bytes_of(const Run& run) {
-  std::string bytes;
-  write_run_stream(run, [&](std::string_view piece) { bytes += piece; });
-  return bytes;
-}
-
 struct Window : test::Window {
   using test::Window::Window;
-  const Run& run() { return state().run()->run(); }
   std::string inspector() const { return part<QTextBrowser>("inspector-page").toPlainText().toStdString(); }
-  void click_node(const char* name) {
-    const Picture shown = part<ClusterView>().picture();
-    click(part<ClusterView>(), shown.face(shown.cluster().find_node(name).value_or(0)).title.center());
-  }
   bool open_bundled(const char* name) {
     press(Qt::Key_G, ctrl);
     click(name);
     return await();
   }
-  void drop(const std::vector<std::filesystem::path>& files) {
-    QList<QUrl> urls;
-    for (const auto& file : files) urls << QUrl::fromLocalFile(to_qt(file.string()));
-    QMimeData carried;
-    carried.setUrls(urls);
-    QDragEnterEvent entering({300, 300}, Qt::CopyAction, &carried, Qt::LeftButton, {});
-    QDropEvent dropping({300, 300}, Qt::CopyAction, &carried, Qt::LeftButton, {});
-    QApplication::sendEvent(this, &entering);
-    QApplication::sendEvent(this, &dropping);
-  }
-  void answer(QMessageBox::StandardButton button) {
-    QTest::mouseClick(part<QMessageBox>().button(button), Qt::LeftButton);
-    QCoreApplication::processEvents();
-  }
 };
-
-bool is_alive(qint64 process) { return ::kill(static_cast<pid_t>(process), 0) == 0; }
 
 }  // namespace
 
@@ -86,16 +56,10 @@ class JourneysTest : public QObject {
     arguments.emplace_back("--json");
     return nlohmann::json::parse(test::run_twinrack(scratch_.path(), arguments).out);
   }
-  /// All that happens, as the command line saves it.
-  std::string saved_run(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.end(), {"--out", "check"});
-    const test::Finished finished = test::run_twinrack(scratch_.path(), arguments);
-    return finished.status == 0 ? test::contents(scratch_.path("check/run.msgpack")) : finished.err;
-  }
   std::string copied_run(Window& window) const {
     window.press(Qt::Key_C, ctrl | Qt::ShiftModifier);
     const Words words = split_words(QApplication::clipboard()->text().toStdString());
-    return saved_run({words.begin() + 1, words.end()});
+    return test::saved_run(scratch_, {words.begin() + 1, words.end()});
   }
 
 private Q_SLOTS:
@@ -107,7 +71,8 @@ private Q_SLOTS:
     window.choose(scratch_.write("jobs.txt", small_log));
     QVERIFY(window.await());
     QCOMPARE(window.run().title, "jobs.txt");
-    QVERIFY(bytes_of(window.run()) == saved_run({"run", "--platform", "slurm.conf", "--workload", "jobs.txt"}));
+    QVERIFY(test::stream_of(window.run()) ==
+            test::saved_run(scratch_, {"run", "--platform", "slurm.conf", "--workload", "jobs.txt"}));
 
     window.click("jobs-tab");
     window.type("filter", "late");
@@ -131,8 +96,8 @@ private Q_SLOTS:
     QVERIFY(window.await());
     QCOMPARE(window.part<ClusterView>().picture().frame.nodes.size(), 29U);
     QCOMPARE(window.text("changes"), "n: Nodes 20 → 24");
-    QVERIFY(bytes_of(window.run()) == saved_run({"run", "--set", "nodes.n.count=24"}));
-    QVERIFY(bytes_of(window.run()) == copied_run(window));
+    QVERIFY(test::stream_of(window.run()) == test::saved_run(scratch_, {"run", "--set", "nodes.n.count=24"}));
+    QVERIFY(test::stream_of(window.run()) == copied_run(window));
     for (const nlohmann::json& summary : {json_of({"run"}), json_of({"run", "--set", "nodes.n.count=24"})})
       VERIFY_CONTAINS(window.text("what-if-figures"), format_duration({summary["mean_wait_s"]}));
 
@@ -151,15 +116,15 @@ private Q_SLOTS:
   void fails_a_node_sees_its_job_requeued_and_undoes() {
     Window window;
     QVERIFY(window.load({.scene = "backfill"}));
-    const std::string before = bytes_of(window.run());
+    const std::string before = test::stream_of(window.run());
     window.pause_at(minute * 10);
     window.click_node("n1");
     window.click("fail-button");
     QVERIFY(window.await());
     const std::string after =
-        saved_run({"run", "backfill", "--set",
-                   "events.+={at: 10min, do: scontrol update NodeName=n1 State=DOWN Reason=failure}"});
-    QVERIFY(bytes_of(window.run()) == after);
+        test::saved_run(scratch_, {"run", "backfill", "--set",
+                                   "events.+={at: 10min, do: scontrol update NodeName=n1 State=DOWN Reason=failure}"});
+    QVERIFY(test::stream_of(window.run()) == after);
     QCOMPARE(window.state().now(), minute * 10);
     VERIFY_CONTAINS(window.text("inspector-status"), "DOWN");
     QCOMPARE(test::attempt_named(window.run(), "first").state, JobState::NodeFail);
@@ -171,10 +136,10 @@ private Q_SLOTS:
     QCOMPARE(window.text("inspector-title"), "Job 1 first, attempt 2");
 
     window.press(Qt::Key_Z, ctrl);
-    QVERIFY(window.await() && bytes_of(window.run()) == before);
+    QVERIFY(window.await() && test::stream_of(window.run()) == before);
     VERIFY_CONTAINS(window.text("inspector-status"), "RUNNING on n[1-2]");
     window.press(Qt::Key_Z, ctrl | Qt::ShiftModifier);
-    QVERIFY(window.await() && bytes_of(window.run()) == after);
+    QVERIFY(window.await() && test::stream_of(window.run()) == after);
   }
 
   void submits_holds_cancels_drains_and_reserves() {
@@ -217,7 +182,7 @@ private Q_SLOTS:
     QVERIFY(window.await());
     QCOMPARE(window.run().history.outages.at(0).health, NodeHealth::Drained);
     QCOMPARE(window.run().history.reservations.at(0).when.from, minute * 20 + hour * 2);
-    QVERIFY(bytes_of(window.run()) == copied_run(window));
+    QVERIFY(test::stream_of(window.run()) == copied_run(window));
   }
 
   void saves_and_reopens() {
@@ -235,7 +200,7 @@ private Q_SLOTS:
       window.press(Qt::Key_X);
       QVERIFY(window.await());
       QCOMPARE(window.run().history.outages.size(), 1U);
-      edited = bytes_of(window.run());
+      edited = test::stream_of(window.run());
 
       window.close();
       window.answer(QMessageBox::Cancel);
@@ -245,18 +210,18 @@ private Q_SLOTS:
       window.choose(scratch_.path("saved.yaml"));
       QTRY_VERIFY(!window.isVisible());
     }
-    QVERIFY(saved_run({"run", "saved.yaml"}) == edited);
+    QVERIFY(test::saved_run(scratch_, {"run", "saved.yaml"}) == edited);
     Window window;
     window.drop({scratch_.path("saved.yaml")});
-    QVERIFY(window.await() && bytes_of(window.run()) == edited);
+    QVERIFY(window.await() && test::stream_of(window.run()) == edited);
 
     // Saved over itself, an edit must count once.
     window.press(Qt::Key_N, ctrl);
     window.click("send");
     QVERIFY(window.await());
-    edited = bytes_of(window.run());
+    edited = test::stream_of(window.run());
     window.session().save(to_qt(scratch_.path("saved.yaml").string()));
-    QVERIFY(window.await() && bytes_of(window.run()) == edited && !window.isWindowModified());
+    QVERIFY(window.await() && test::stream_of(window.run()) == edited && !window.isWindowModified());
     window.session().save(to_qt(scratch_.write("mine.yaml", "title: by hand\n").string()));
     QVERIFY(!window.await());
     QCOMPARE(test::contents(scratch_.path("mine.yaml")), "title: by hand\n");
@@ -265,10 +230,11 @@ private Q_SLOTS:
   void runs_a_then_b_then_a() {
     Window window;
     QVERIFY(window.await() && window.open_bundled("neighbours"));
-    const std::string first = bytes_of(window.run());
-    QVERIFY(window.open_bundled("maintenance") && bytes_of(window.run()) == saved_run({"run", "maintenance"}));
-    QVERIFY(window.open_bundled("neighbours") && bytes_of(window.run()) == first);
-    QVERIFY(first == saved_run({"run", "neighbours"}));
+    const std::string first = test::stream_of(window.run());
+    QVERIFY(window.open_bundled("maintenance") &&
+            test::stream_of(window.run()) == test::saved_run(scratch_, {"run", "maintenance"}));
+    QVERIFY(window.open_bundled("neighbours") && test::stream_of(window.run()) == first);
+    QVERIFY(first == test::saved_run(scratch_, {"run", "neighbours"}));
   }
 
   // Until the event loop runs, nothing empties the worker's pipe, so it cannot finish first.
@@ -284,129 +250,9 @@ private Q_SLOTS:
     QCOMPARE(window.part<ClusterView>().picture().frame.nodes.size(), 25U);
     QCOMPARE(window.text("changes"), "n: Nodes 20 → 21");
     window.press(Qt::Key_R, ctrl);
-    QVERIFY(window.await() && bytes_of(window.run()) == saved_run({"run", "--set", "nodes.n.count=21"}));
+    QVERIFY(window.await() &&
+            test::stream_of(window.run()) == test::saved_run(scratch_, {"run", "--set", "nodes.n.count=21"}));
     QVERIFY(!window.findChild<QWidget*>("banner")->isVisible());
-  }
-
-  void cancelling_and_closing_end_the_worker() {
-    Window window;
-    QVERIFY(window.load({}));
-    window.session().suppose("More", {{.settings = {"nodes.n.count=30"}}});
-    qint64 worker = window.session().worker_ids().at(0);
-    QCOMPARE(::kill(static_cast<pid_t>(worker), SIGSTOP), 0);
-    const Seconds before = window.state().now();
-    QTRY_VERIFY(window.findChild<QWidget*>("cancel")->isVisible() && window.state().now() > before);
-    window.click("cancel");
-    QTRY_VERIFY(!is_alive(worker));
-    QVERIFY(window.session().what_if().empty() && !window.session().redo_label().isEmpty());
-    window.session().open({});
-    worker = window.session().worker_ids().at(0);
-    QCOMPARE(::kill(static_cast<pid_t>(worker), SIGSTOP), 0);
-    window.close();
-    QTRY_VERIFY(!is_alive(worker));
-  }
-
-  void edits_survive_a_bad_file_and_a_refused_change() {
-    Window window;
-    QVERIFY(window.load({.scene = "backfill"}));
-    window.press(Qt::Key_E);
-    QVERIFY(window.await());
-    window.enter("nodes.n.count", "5");
-    QVERIFY(window.await());
-    window.click("section-partitions");
-    QVERIFY(window.await());
-    window.enter("partitions.main.nodes", "nowhere");
-    QVERIFY(!window.await());
-    VERIFY_CONTAINS(window.text("banner-text"), "nowhere");
-    QCOMPARE(window.text("changes"), "n: Nodes 4 → 5");
-
-    window.drop({scratch_.write("bad.yaml", "title: x\n<b>platfrom: phoebe\n")});
-    QVERIFY(window.await());
-    window.answer(QMessageBox::Discard);
-    QVERIFY(!window.await());
-    VERIFY_CONTAINS(window.text("banner-text"), "bad.yaml:2");
-    VERIFY_CONTAINS(window.text("banner-text"), "<b>platfrom");
-    QCOMPARE(window.part<QLabel>("banner-text").textFormat(), Qt::PlainText);
-    QVERIFY(window.run().cluster.nodes.size() == 5 && window.session().has_unsaved_edits());
-  }
-
-  void a_dropped_study_runs_in_its_view() {
-    Window window;
-    QVERIFY(window.load({.scene = "backfill"}));
-    window.drop({scratch_.write("study.yaml", "scene: backfill\nvary: {nodes.n.count: [4, 5]}\n")});
-    QVERIFY(window.await());
-    QCOMPARE(window.workspace().shown_at(Workspace::Place::Centre), "studies");
-  }
-
-  void opens_a_run_folder_without_a_worker() {
-    const std::string saved = saved_run({"run", "backfill"});
-    Window window("no-such-program");
-    window.drop({scratch_.path("check")});
-    QVERIFY(window.await() && bytes_of(window.run()) == saved);
-    QVERIFY(!window.load({}));
-    VERIFY_CONTAINS(window.text("banner-text"), "cannot start");
-  }
-
-  void kernels_in_the_loop_are_plotted_and_measured_once() {
-    Window window;
-    QVERIFY(window.load({.scene = "in-the-loop"}));
-    const Seconds measured = window.state().run()->summary.in_the_loop.at(0).measured;
-    window.press(Qt::Key_N, ctrl);
-    window.click("send");
-    QVERIFY(window.await());
-    QCOMPARE(window.state().run()->summary.in_the_loop.at(0).measured, measured);
-    window.press(Qt::Key_E, ctrl);
-    window.choose(scratch_.path("measured"));
-    QTRY_VERIFY_WITH_TIMEOUT(!window.documents().recent().empty(), 60'000);
-    QVERIFY(window.await() && bytes_of(window.run()) == test::contents(scratch_.path("measured/run.msgpack")));
-    window.click("hardware-tab");
-    window.click("run-kernels");
-    QTRY_VERIFY_WITH_TIMEOUT(window.part<QAbstractButton>("run-kernels").isEnabled(), 200'000);
-    VERIFY_CONTAINS(window.text("hardware-status"), "over 2 cases");
-    const Chart& chart = window.part<ChartWidget>("timings-chart").chart();
-    QCOMPARE(chart.series.back().points.at(0).x(), measured.value);
-    window.click("calibrate");
-    QTRY_VERIFY_WITH_TIMEOUT(window.text("hardware-status").starts_with("Calibrating"), 60'000);
-    window.click("stop-measuring");
-    QCOMPARE(window.text("hardware-status"), "Cancelled.");
-  }
-
-  void remembers_its_layout_and_names_its_controls() {
-    QSettings settings(to_qt(scratch_.path("window.ini").string()), QSettings::IniFormat);
-    {
-      Window window;
-      QVERIFY(window.load({.scene = scratch_.write("recent.yaml", "title: Recent\njobs: {runs: 1h}\n").string()}));
-      for (const Qt::Key key : {Qt::Key_T, Qt::Key_E, Qt::Key_3}) window.press(key);
-      QVERIFY(window.await());
-      window.store(settings);
-      for (const QWidget* control : window.findChildren<QWidget*>()) {
-        const bool is_inner = control->objectName().startsWith("qt_") || control->window() != &window ||
-                              control->inherits("QTableCornerButton");
-        if ((control->focusPolicy() & Qt::TabFocus) != 0 && !is_inner)
-          QVERIFY2(!control->accessibleName().isEmpty(),
-                   qPrintable(control->objectName() + control->metaObject()->className()));
-      }
-      window.press(Qt::Key_Question);
-      QString listed;
-      for (const QLabel* column : window.part("keys").findChildren<QLabel*>()) listed += column->text();
-      QSet<QKeySequence> keys;
-      for (const QAction* action : window.actions()) {
-        if (action->shortcut().isEmpty()) continue;
-        QVERIFY2(!keys.contains(action->shortcut()), qPrintable(action->text()));
-        keys << action->shortcut();
-        VERIFY_CONTAINS(listed.toStdString(), '>' + action->shortcut().toString().toStdString() + '&');
-      }
-    }
-    Window window;
-    window.restore(settings);
-    QVERIFY(window.state().theme().look.dark);
-    QCOMPARE(window.workspace().shown_at(Workspace::Place::Centre), "charts");
-    QCOMPARE(window.workspace().shown_at(Workspace::Place::Side), "what-if");
-    auto* const recent = window.findChild<QMenu*>("recent");
-    recent->popup({});
-    QTest::mouseClick(recent, Qt::LeftButton, {}, recent->actionGeometry(recent->actions().at(0)).center());
-    QVERIFY(window.await());
-    QCOMPARE(window.run().title, "Recent");
   }
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <random>
 
+#include "model/analysis/allocation.hpp"
 #include "model/analysis/summary.hpp"
 #include "tests/support/made_up_run.hpp"
 
@@ -57,6 +58,7 @@ private Q_SLOTS:
   void agrees_with_looking_at_every_job() {
     for (unsigned seed = 0; seed < 20; ++seed) {
       const Playback playback(random_run(seed));
+      const AllocationCurves held = allocation_curves(playback);
       for (int step = 0; step < 200; ++step) {
         const Seconds now{static_cast<double>(step * 137 % 400)};
         Ids pending, allocated;
@@ -69,9 +71,9 @@ private Q_SLOTS:
         }
         QCOMPARE(sorted(playback.queue_at(now)), pending);
         QCOMPARE(sorted(playback.allocated_at(now)), allocated);
-        QCOMPARE(playback.curves().pending.at(now), static_cast<double>(pending.size()));
-        QCOMPARE(playback.curves().gpus.at(now), static_cast<double>(allocated.size()));
-        QCOMPARE(playback.curves().cpus.at(now), cpus);
+        QCOMPARE(held.pending.at(now), static_cast<double>(pending.size()));
+        QCOMPARE(held.gpus.at(now), static_cast<double>(allocated.size()));
+        QCOMPARE(held.cpus.at(now), cpus);
       }
     }
   }
@@ -80,9 +82,9 @@ private Q_SLOTS:
     const Playback playback(random_run(11));
     const Summary summary = summarise(playback.run());
     const Interval period{summary.period.from, summary.period.to};
-    QCOMPARE(playback.curves().cpus.means(period, 1)[0] / 40, *summary.cpu_utilisation);
-    QCOMPARE(playback.curves().memory.means(period, 1)[0] / 4'000, *summary.memory_utilisation);
-    QCOMPARE(playback.curves().gpus.means(period, 1)[0] / 8, *summary.gpu_utilisation);
+    QCOMPARE(allocation_curves(playback).cpus.means(period, 1)[0] / 40, *summary.cpu_utilisation);
+    QCOMPARE(allocation_curves(playback).memory.means(period, 1)[0] / 4'000, *summary.memory_utilisation);
+    QCOMPARE(allocation_curves(playback).gpus.means(period, 1)[0] / 8, *summary.gpu_utilisation);
   }
 
   void a_suspended_job_gives_up_only_its_cpus() {
@@ -93,8 +95,8 @@ private Q_SLOTS:
     QCOMPARE(playback.state_at(0, {25}), JobState::Suspended);
     QCOMPARE(playback.state_at(0, {75}), JobState::Running);
     QCOMPARE(playback.state_at(0, {100}), JobState::Completed);
-    QCOMPARE(playback.curves().cpus.means({{0}, {150}}, 3), (std::vector<double>{5, 5, 0}));
-    QCOMPARE(playback.curves().memory.means({{0}, {150}}, 3), (std::vector<double>{200, 200, 0}));
+    QCOMPARE(allocation_curves(playback).cpus.means({{0}, {150}}, 3), (std::vector<double>{5, 5, 0}));
+    QCOMPARE(allocation_curves(playback).memory.means({{0}, {150}}, 3), (std::vector<double>{200, 200, 0}));
   }
 
   void gives_the_reason_of_the_moment() {
@@ -149,7 +151,7 @@ private Q_SLOTS:
     const Playback playback(run_until(0));
     QVERIFY(playback.span().from < playback.span().to);
     QVERIFY(playback.queue_at({0}).empty());
-    QCOMPARE(playback.curves().cpus.means(playback.span(), 2), (std::vector<double>{0, 0}));
+    QCOMPARE(allocation_curves(playback).cpus.means(playback.span(), 2), (std::vector<double>{0, 0}));
   }
 };
 

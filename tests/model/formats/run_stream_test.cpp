@@ -7,6 +7,7 @@
 #include <boost/crc.hpp>
 
 #include "model/formats/run_records.hpp"
+#include "tests/support/damaged_runs.hpp"
 #include "tests/support/made_up_run.hpp"
 #include "tests/support/test_files.hpp"
 
@@ -17,12 +18,6 @@ using namespace std::string_literals;
 namespace {
 
 constexpr std::size_t end_record_size = 7;
-
-std::string stream_of(const Run& run) {
-  std::string stream;
-  write_run_stream(run, [&](std::string_view piece) { stream += piece; });
-  return stream;
-}
 
 Run read(std::string_view stream) { return read_run_stream(stream, {Symbol("a.run")}); }
 
@@ -184,6 +179,18 @@ private slots:
     QVERIFY(refused > 1'000);
     VERIFY_CONTAINS(error_of([&] { read(sealed(body + "\xdd\xff\xff\xff\xff")); }), "damaged");
     VERIFY_CONTAINS(error_of([&] { read(sealed(body + std::string(100'000, '\x91'))); }), "damaged");
+  }
+
+  void a_stream_cannot_claim_much_more_memory_than_its_size() {
+    const std::string body = body_of(full_run());
+    const std::string billions = "\xdd\xff\xff\xff\xff";
+    // As a reservation's nodes, as a field of a later release, and as a name's length.
+    for (const std::string& claim :
+         {"\x95\x0b\x00\x00\x00"s + billions, "\x92\x7f" + billions, "\x92\x01\xdb\xff\xff\xff\xff"s})
+      VERIFY_CONTAINS(error_of([&] { read(sealed(body + claim)); }), "damaged");
+    std::string bare_attempts;
+    for (int i = 0; i < 100'000; ++i) bare_attempts += "\x92\x04\x01";
+    VERIFY_CONTAINS(error_of([&] { read(sealed(body + bare_attempts)); }), "its records are too short");
   }
 };
 
