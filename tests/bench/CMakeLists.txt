@@ -25,6 +25,11 @@ if(TWINRACK_GUI)
   add_dependencies(window_bench twinrack twinrack-gui)
   target_link_libraries(window_bench PRIVATE twinrack_test_support twinrack_window)
   set_target_properties(window_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+  add_executable(scale_bench EXCLUDE_FROM_ALL scale_bench.cpp)
+  add_dependencies(scale_bench twinrack twinrack-gui)
+  target_link_libraries(scale_bench PRIVATE twinrack_test_support)
+  set_target_properties(scale_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 endif()
 
 add_executable(shell_bench EXCLUDE_FROM_ALL shell_bench.cpp)

@@ -15,6 +15,7 @@
 #include "app/gui/window/main_window.hpp"
 #include "model/analysis/statistics.hpp"
 #include "tests/bench/cost.hpp"
+#include "tests/bench/large_log.hpp"
 #include "tests/support/test_files.hpp"
 
 using namespace twinrack;
@@ -25,23 +26,6 @@ namespace {
 constexpr int frames = 150;
 constexpr Seconds tick{1.0 / 60};
 constexpr QSize screen(1920, 1080);
-
-/// A million jobs in SWF that keep 10,000 nodes of 16 cores full: most take a node or half of one, and a few hundreds.
-std::string large_log() {
-  std::mt19937 random(1);
-  const auto up_to = [&](unsigned most) { return 1 + random() % most; };
-  std::string log = "; MaxNodes: 10000\n; MaxProcs: 160000\n";
-  double submit = 0;
-  for (int job = 1; job <= 1'000'000; ++job) {
-    const auto kind = up_to(100);
-    const auto cpus = kind <= 20 ? 8 : kind <= 75 ? 16 : kind <= 98 ? 16 * up_to(8) : 16 * up_to(200);
-    const auto runtime = 60 * up_to(240);
-    submit += 2.8 * (1 + 0.5 * std::sin(submit / 13'751));
-    log += fmt::format("{0} {1:.0f} -1 {2} {3} -1 -1 {3} {4} -1 1 {5} {6} -1 -1 -1 -1 -1\n", job, submit, runtime, cpus,
-                       runtime * up_to(3), up_to(500), up_to(12));
-  }
-  return log;
-}
 
 Seconds time_of(const std::function<void()>& action) {
   QElapsedTimer timer;
@@ -190,13 +174,20 @@ int main(int argc, char** argv) try {
                          [](Session& session) { session.suppose("More", {{.settings = {"nodes.n.count=24"}}}); });
   bench.time_views({"compare"}, 16);
 
-  const std::string large = argc > 1 ? argv[1] : scratch.path("large").string();
-  if (argc == 1)
-    test::cost_of({test::built_twinrack(), "run", "--workload", scratch.write("large.swf", large_log()), "--policy",
-                   "fcfs", "--out", large});
+  const auto saved_run = [&](const char* name, int jobs, double pace) {
+    test::cost_of({test::built_twinrack(), "run", "--workload",
+                   test::write_large_log(scratch.path("log.swf"), jobs, pace), "--policy", "fcfs", "--out",
+                   scratch.path(name)});
+    return scratch.path(name).string();
+  };
+  const std::string large = argc > 1 ? argv[1] : saved_run("large", 1'000'000, 1);
   bench.time_until_shown("Opening a million jobs on 10,000 nodes", 2'000,
                          [&](Session& session) { session.open({.scene = large}); });
   bench.time_views(views, 33);
+  const std::string deep = saved_run("deep", 300'000, 3);
+  bench.time_until_shown("Opening 300,000 jobs, of which up to 200,000 wait", std::nullopt,
+                         [&](Session& session) { session.open({.scene = deep}); });
+  bench.time_views({"cluster"}, 33);
   return bench.all_met ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
