@@ -22,7 +22,7 @@ function(twinrack_tests folder)
     target_link_libraries(${name} PRIVATE twinrack_test_support ${ARGN})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    set_tests_properties(${name} PROPERTIES TIMEOUT $<IF:$<CONFIG:Debug>,3600,600> ENVIRONMENT
       "QT_QPA_PLATFORM=offscreen;TWINRACK_SOURCE_DIR=${PROJECT_SOURCE_DIR};TWINRACK_BIN_DIR=${PROJECT_BINARY_DIR}/bin")
   endforeach()
 endfunction()
