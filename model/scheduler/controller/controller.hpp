@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "model/scheduler/accounts/priority.hpp"
@@ -110,7 +111,8 @@ struct Controller {
   Seconds priorities_calculated;
   bool samples_every_start = false;  ///< Also the priority of a job that did not wait, which only a terminal shows.
   bool reordered = false;            ///< By a recalculation of priorities, since the policy last looked.
-  /// Whether anything happened since the policy last looked, and whether it was more than jobs coming and going.
+  std::vector<Entry> arrived;        ///< In the queue, since the policy last looked.
+  /// Whether anything else happened since then, and whether it was more than jobs coming and going.
   bool changed = false, disturbed = false;
   /// Starts and ends since the policy last looked, kept for the policies that maintain a plan.
   struct Change {
@@ -131,6 +133,12 @@ struct Controller {
   bool owners_matter(const Entry& entry) const { return entry.shape->exclusive_user || exclusive_users_running > 0; }
   std::uint32_t priority_of(const Entry& entry);
   bool is_live(const Entry& entry) const { return left_queue.empty() || status[entry.job].phase == Phase::Queued; }
+  /// Whether anything arrived or changed since the last call.
+  bool take_news() {
+    const bool any = std::exchange(changed, false) || !arrived.empty();
+    arrived.clear();
+    return any;
+  }
   void recheck_by(Seconds moment) { recheck_at = std::min(recheck_at, moment); }
 
   /// Records why a job waits from now on.

@@ -82,13 +82,14 @@ void enqueue(Controller& controller, JobIndex job) {
     const std::optional<Entry> entry = entry_for(controller, job, choice);
     if (!entry) continue;
     controller.queue.insert(*entry);
+    // The later tasks of an array can start only where the first does.
+    if (controller.arrived.empty() || !are_siblings(controller.arrived.back(), *entry))
+      controller.arrived.push_back(*entry);
     if (std::exchange(status.phase, Phase::Queued) == Phase::Queued) continue;
     controller.unsettled.push_back(job);
     if (controller.jobs[job].recorded.already_running && start_as_recorded(controller, *entry)) return;
   }
-  if (status.phase == Phase::Queued) {
-    controller.changed = true;
-  } else {
+  if (status.phase != Phase::Queued) {
     const Reason obstacle = partition_obstacle(controller, job, shapes.front(), *status.owner);
     controller.wait(job, obstacle == Reason::None ? Reason::PartitionConfig : obstacle);
   }

@@ -21,6 +21,14 @@ std::vector<Entry> Queue::entries() const {
   return all;
 }
 
+const HeadsByShape& Queue::heads_by_shape() {
+  if (!by_shape_) {
+    by_shape_.emplace();
+    for (const Entry& head : heads()) by_shape_->insert(head);
+  }
+  return *by_shape_;
+}
+
 bool Queue::is_far_back(JobIndex job) const {
   const auto [first, end] = lines_by_follower_.equal_range(job);
   return first != end && std::all_of(first, end, [&](const auto& place) {
@@ -78,6 +86,7 @@ void Queue::insert(Entry entry) {
   ++lane_sizes_[entry.lane];
   entry.line = -1;
   if (forms_lines_ && (!entry.has_no_siblings || heads().size() >= few_heads) && join_line(entry)) return;
+  if (by_shape_) by_shape_->insert(entry);
   const bool is_last = empty() || comes_before(heads_.back(), entry);
   heads_.insert(is_last ? heads_.end() : std::lower_bound(first_head(), heads_.end(), entry, in_queue_order), entry);
 }
@@ -92,6 +101,7 @@ void Queue::erase_follower(JobIndex job, int line, std::size_t place) {
 }
 
 bool Queue::move_up(Entry& head) {
+  if (by_shape_) by_shape_->erase(head);
   if (head.line < 0) return false;
   const Line& line = lines_[head.line];
   if (line.followers.empty()) {
@@ -102,6 +112,7 @@ bool Queue::move_up(Entry& head) {
   }
   turn_into(head, line.followers.front());
   erase_follower(head.job, head.line, 0);
+  if (by_shape_) by_shape_->insert(head);
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -10,7 +11,7 @@
 #include <boost/container/deque.hpp>
 #include <boost/container_hash/hash.hpp>
 
-#include "model/scheduler/controller/entry.hpp"
+#include "model/scheduler/controller/heads_by_shape.hpp"
 
 namespace twinrack {
 
@@ -35,6 +36,8 @@ public:
   std::span<const Entry> heads() const { return std::span(heads_).subspan(gone_); }
   /// All jobs, in order. See also QueueWalk.
   std::vector<Entry> entries() const;
+  /// From the first call on they are kept up to date, so `reprioritise` may not be called.
+  const HeadsByShape& heads_by_shape();
   bool is_far_back(JobIndex job) const;
   /// The jobs that have ceased to be far back. For the caller to empty.
   std::vector<JobIndex>& come_forward() { return come_forward_; }
@@ -79,6 +82,7 @@ private:
   bool forms_lines_ = true;
   std::vector<Entry> heads_;
   std::size_t gone_ = 0;  ///< Jobs mostly leave near the front, so the gap is closed from that side.
+  std::optional<HeadsByShape> by_shape_;
   std::vector<Line> lines_;
   std::vector<int> unused_lines_;
   std::unordered_map<Likeness, int, boost::hash<Likeness>> open_lines_;

@@ -42,8 +42,11 @@ Backfill::Backfill(Controller& controller, bool exhaustive)
       region_by_partition_(find_regions(controller.cluster)),
       caps_(settings_),
       guard_(controller.cluster.nodes.size()) {
-  while (regions_.size() <= std::ranges::max(region_by_partition_))
-    regions_.push_back({BackfillPlan(controller, exhaustive)});
+  std::vector<NodeSet> nodes(std::ranges::max(region_by_partition_) + 1, NodeSet(controller.cluster.nodes.size()));
+  for (int partition = 0; partition < std::ssize(region_by_partition_); ++partition)
+    nodes[region_by_partition_[partition]] |= controller.selector.nodes_of(partition);
+  regions_.reserve(nodes.size());
+  for (const NodeSet& region : nodes) regions_.push_back({BackfillPlan(controller, region.count(), exhaustive)});
 }
 
 Forecast& Backfill::forecast_at(StartMark mark) {
@@ -62,6 +65,7 @@ void Backfill::begin() {
     region.plan.clear();
     region.put_off.clear();
     region.caught_up = 0;
+    region.has_tried_start = false;
   }
   caps_.clear();
   hopeless_.resize(controller_.routes.shape_count());
@@ -84,6 +88,21 @@ bool Backfill::run(std::vector<Promise>* promises) {
     if (!controller_.running.empty()) controller_.recheck_by(controller_.running.begin()->expected_end - Seconds{1});
   }
   return started_ > 0;
+}
+
+bool Backfill::is_unmoved_by(std::span<const Entry> arrived) {
+  if (exhaustive_ || caps_.has_own()) return false;
+  hopeless_.resize(controller_.routes.shape_count());
+  const auto comes_after = [&](const Entry& entry, Entry other) {
+    other.priority = controller_.priority_of(other);
+    return comes_before(other, entry);
+  };
+  return std::ranges::all_of(arrived, [&](const Entry& entry) {
+    if (caps_.overall() == BackfillCaps::Reached::Yes && comes_after(entry, previous_)) return true;
+    const Region& region = region_of(entry);
+    return (region.caught_up == 0 || comes_after(entry, region.put_off[region.caught_up - 1].entry)) &&
+           !region.has_tried_start && !might_start(entry);
+  });
 }
 
 void Backfill::visit(QueueWalk& walk) {
@@ -217,7 +236,7 @@ Backfill::Outcome Backfill::start_or_plan(const Entry& entry) {
   if (may_preempt(controller_, entry)) catch_up();
   while (region.is_behind()) plan_next(region);
 
-  has_planned_ = true;
+  has_planned_ = region.has_tried_start = true;
   const Outcome outcome = region.plan.plan(entry, present());
   if (promises_ != nullptr && outcome == Outcome::Planned) {
     const Seconds start = region.plan.planned_start();

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "model/scheduler/controller/queue_walk.hpp"
@@ -24,6 +25,8 @@ public:
 
   /// Tells whether it started any job. `promises` gains what an exhaustive cycle planned.
   bool run(std::vector<Promise>* promises = nullptr);
+  /// Whether a cycle that started nothing would do so again with these jobs added to the queue, and no other change.
+  bool is_unmoved_by(std::span<const Entry> arrived);
 
 private:
   using Outcome = BackfillPlan::Outcome;
@@ -39,6 +42,7 @@ private:
     BackfillPlan plan;
     std::vector<PutOff> put_off;
     std::size_t caught_up = 0;
+    bool has_tried_start = false;  ///< Then its plan also has jobs that were not put off.
     Outcome last_outcome = Outcome::Planned;
 
     bool is_behind() const { return caught_up < put_off.size(); }

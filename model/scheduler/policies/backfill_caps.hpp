@@ -26,6 +26,7 @@ public:
     own_.clear();
   }
 
+  bool has_own() const { return has_own_caps_; }
   Reached overall() const { return all_.against(settings_.bf_max_job_test); }
   /// The caps on the entry's user, association and partition.
   Reached own(const Entry& entry) {

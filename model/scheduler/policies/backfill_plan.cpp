@@ -6,9 +6,10 @@
 
 namespace twinrack {
 
-BackfillPlan::BackfillPlan(Controller& controller, bool exhaustive)
+BackfillPlan::BackfillPlan(Controller& controller, int node_count, bool exhaustive)
     : controller_(controller),
       settings_(controller.cluster.slurm.scheduler),
+      node_count_(node_count),
       exhaustive_(exhaustive),
       promised_(controller.cluster.nodes.size()) {}
 
@@ -51,15 +52,29 @@ Seconds BackfillPlan::next_try(const Entry& entry, const NodeSet& usable, Second
 }
 
 Seconds BackfillPlan::skip_full_steps(const Entry& entry, const NodeSet& usable, Seconds from) const {
+  const auto has_room = [&](std::size_t step) {
+    return promised_.most_cores(step) >= entry.shape->least_cores &&
+           node_count_ - promised_.node_count(step) >= entry.shape->least_nodes;
+  };
   for (std::size_t first = promised_.index_at(from); from <= controller_.now + settings_.bf_window;) {
     std::size_t next = std::min(promised_.index_at(from + entry.least_duration) + 1, promised_.size() - 1);
-    while (next > first && promised_.most_cores(next - 1) >= entry.shape->least_cores) --next;
+    while (next > first && has_room(next - 1)) --next;
     // Slurm tries only where promised nodes come free.
     while (next > first && !promised_.frees_any(next, usable)) --next;
     if (next == first) break;
     from = promised_.from(first = next);
   }
   return from;
+}
+
+bool BackfillPlan::is_beyond_window(const Entry& entry) const {
+  const Shape& shape = *entry.shape;
+  return std::ranges::any_of(beyond_window_, [&](const BeyondWindow& lesser) {
+    // Rounding can take a little off either end of a promise.
+    return lesser.duration + settings_.bf_resolution * 2 <= entry.least_duration &&
+           lesser.shape->least_cores <= shape.least_cores && lesser.shape->least_nodes <= shape.least_nodes &&
+           lesser.shape->least_room == shape.least_room && lesser.shape->nodes == shape.nodes;
+  });
 }
 
 BackfillPlan::Shortfalls& BackfillPlan::shortfalls_of(const Entry& entry, Seconds duration, bool preempts) {
@@ -131,6 +146,8 @@ BackfillPlan::Outcome BackfillPlan::plan(const Entry& entry, Forecast& forecast)
   const bool preempts = forecast.preempts(entry);
   const bool may_skip = !exhaustive_ && !now_only && entry.reservation < 0 &&
                         controller_.availability.next_change(now) == never && !controller_.owners_matter(entry);
+  if (may_skip && !preempts && is_beyond_window(entry)) return Outcome::Skipped;
+  bool always_short = may_skip && !preempts;
   Shortfalls* const shortfalls = may_skip ? &shortfalls_of(entry, duration, preempts) : nullptr;
 
   Seconds from = now;
@@ -145,6 +162,7 @@ BackfillPlan::Outcome BackfillPlan::plan(const Entry& entry, Forecast& forecast)
     const Seconds later = next_try(entry, usable, from);
     Seconds start = std::max(from, forecast.earliest(entry, nodes_, now_only ? now : later, placement_));
     if (may_skip && start == never) (*shortfalls)[from] = {later, forecast.most_cores_seen()};
+    always_short &= start == never && forecast.most_cores_seen() < entry.shape->least_cores;
     if (start == now) {
       const StartResult result = start_on_open_nodes(entry);
       if (controller_.changed) forecast.reset(mark_starts(controller_));
@@ -167,6 +185,7 @@ BackfillPlan::Outcome BackfillPlan::plan(const Entry& entry, Forecast& forecast)
     planned_start_ = start;
     return Outcome::Planned;
   }
+  if (always_short && from != never) beyond_window_.push_back({entry.shape, duration});
   controller_.recheck_by(from - settings_.bf_window);
   return Outcome::Skipped;
 }

@@ -16,13 +16,14 @@ public:
   enum class Outcome { Started, Planned, Skipped };
 
   /// With `exhaustive`, it makes every try that Slurm would.
-  BackfillPlan(Controller& controller, bool exhaustive);
+  BackfillPlan(Controller& controller, int node_count, bool exhaustive);
 
   /// Back to no promises.
   void clear();
   /// To be called when more may have come free within the cycle.
   void forget_failures() {
     searches_.clear();
+    beyond_window_.clear();
     promised_.forget_free_cores();
   }
 
@@ -60,6 +61,14 @@ private:
     Shortfalls shortfalls;
   };
 
+  /// A job that found too few cores at every start within bf_window, without preemption.
+  struct BeyondWindow {
+    const Shape* shape = nullptr;
+    Seconds duration;
+  };
+
+  /// Whether it asks for no less than one of those.
+  bool is_beyond_window(const Entry& entry) const;
   Shortfalls& shortfalls_of(const Entry& entry, Seconds duration, bool preempts);
   Seconds skip_known_shortfalls(const Entry& entry, const NodeSet& usable, const Shortfalls& shortfalls,
                                 Seconds from) const;
@@ -78,9 +87,11 @@ private:
 
   Controller& controller_;
   const SchedulerSettings& settings_;
+  int node_count_;
   bool exhaustive_;
   PromisedNodes promised_;
   Recycled<Search> searches_;
+  std::vector<BeyondWindow> beyond_window_;
   NodeSet nodes_, usable_;
   Placement placement_;
   Seconds planned_start_;

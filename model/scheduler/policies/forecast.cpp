@@ -139,6 +139,8 @@ std::size_t Forecast::end_of_batch(std::size_t job, const NodeSet& nodes) const 
 
 Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds latest, Placement& placement) {
   const Shape& shape = *entry.shape;
+  free_cores_ = std::int64_t{nodes.count()} * largest_node_;
+  if (free_cores_ < shape.least_cores) return never;
   Outlook& plain = plain_outlook();
   Outlook& outlook = outlook_of(entry);
   const std::size_t possible = latest > controller_.now ? ended_by(latest) : 0;

@@ -18,7 +18,9 @@ inline StartMark mark_starts(const Controller& controller) { return StartMark{co
 /// When and where a job could start if every running job used up its time limit: Slurm's "will run" test.
 class Forecast {
 public:
-  explicit Forecast(Controller& controller) : controller_(controller) {}
+  explicit Forecast(Controller& controller)
+      : controller_(controller),
+        largest_node_(std::ranges::max(controller.cluster.groups, {}, &NodeGroup::cores).cores) {}
 
   /// Leaves out the jobs that start after the mark. To be called whenever anything else has changed.
   void reset(StartMark mark) {
@@ -69,6 +71,7 @@ private:
   std::size_t ended_by(Seconds moment) const { return count_up_to(std::span(ends_), moment); }
 
   Controller& controller_;
+  int largest_node_;  ///< In cores.
   StartMark mark_{};
   Recycled<Outlook> outlooks_;
 

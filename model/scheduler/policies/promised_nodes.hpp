@@ -28,6 +28,7 @@ public:
   std::int64_t most_cores(std::size_t step) const {
     return step + 1 < size() ? steps_[step + 1].value.free_cores - steps_[step].value.cores : unknown;
   }
+  int node_count(std::size_t step) const { return steps_[step].value.node_count; }
 
   /// Whether a promise begins with the step.
   bool takes_more(std::size_t step) const { return steps_[step].value.promise_begins == steps_[step].from; }

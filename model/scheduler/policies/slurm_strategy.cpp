@@ -25,6 +25,7 @@ public:
     last_ = std::exchange(next_, never);
     return true;
   }
+  bool falls_on(Seconds moment) const { return std::fmod((moment - phase_).value, interval_.value) == 0; }
   void cancel() { next_ = never; }
 
 private:
@@ -55,11 +56,10 @@ public:
 
   void schedule() override {
     const Seconds now = controller_.now;
-    const bool changed = std::exchange(controller_.changed, false);
-    if (std::exchange(controller_.reordered, false) || changed) {
-      full_passes_.request(now);
-      cycles_.request(now);
-    }
+    const bool reordered = std::exchange(controller_.reordered, false);
+    if (reordered || controller_.changed || (!controller_.arrived.empty() && arrivals_matter())) request_cycle();
+    const bool changed = controller_.take_news();
+    if (reordered || changed) full_passes_.request(now);
     if (full_passes_.take_turn(now)) {
       run_main_pass(no_limit);
     } else if (changed) {
@@ -71,6 +71,7 @@ public:
     if (controller_.queue.empty()) {
       full_passes_.cancel();
       cycles_.cancel();
+      last_cycle_holds_until_ = controller_.now;
     } else if (exhaustive_) {
       full_passes_.request(now);
       cycles_.request(now);
@@ -90,12 +91,24 @@ public:
   }
 
 private:
+  /// Whether the jobs that have joined the queue could make a cycle differ from the last.
+  bool arrivals_matter() {
+    // A cycle at this very moment would come before the moment's ends are known.
+    return controller_.now >= last_cycle_holds_until_ || cycles_.falls_on(controller_.now) ||
+           !backfill_.is_unmoved_by(controller_.arrived);
+  }
+
+  void request_cycle() {
+    cycles_.request(controller_.now);
+    last_cycle_holds_until_ = controller_.now;
+  }
+
   void run_main_pass(int depth) {
     controller_.recheck_at = never;
     const std::size_t queued = controller_.queue.size();
     if (main_pass_.run(depth)) full_passes_.cancel();
     if (controller_.queue.size() != queued) {
-      cycles_.request(controller_.now);
+      request_cycle();
       // A job that started may have brought an earlier one to a limit, or freed partition_job_depth for a later one.
       if (controller_.cluster.slurm.enforce_limits || settings_.partition_job_depth != no_limit)
         full_passes_.request(controller_.now);
@@ -109,7 +122,8 @@ private:
       controller_.recheck_by(controller_.now);
       full_passes_.request(controller_.now + Seconds{1});
     }
-    cycles_.request(std::max(controller_.recheck_at, controller_.now));
+    last_cycle_holds_until_ = std::max(controller_.recheck_at, controller_.now);
+    cycles_.request(last_cycle_holds_until_);
   }
 
   Controller& controller_;
@@ -118,6 +132,7 @@ private:
   MainPass main_pass_;
   Backfill backfill_;
   Periodic full_passes_, cycles_;
+  Seconds last_cycle_holds_until_ = never * -1;
 };
 
 }  // namespace

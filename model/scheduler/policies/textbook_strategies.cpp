@@ -39,7 +39,7 @@ public:
   explicit Fcfs(Controller& controller) : controller_(controller), main_pass_(controller) {}
 
   void schedule() override {
-    if (std::exchange(controller_.changed, false)) main_pass_.run();
+    if (controller_.take_news()) main_pass_.run();
   }
 
 private:
@@ -126,16 +126,16 @@ public:
   Easy(Controller& controller, std::unique_ptr<Plan> plan) : Planning(controller, std::move(plan)) {}
 
   void schedule() override {
-    if (!std::exchange(controller_.changed, false)) return;
+    if (!controller_.take_news()) return;
     main_pass_.run();
     plan_->advance();
     if (!start_over_if_disturbed()) follow_running_jobs();
 
     const Queue& queue = controller_.queue;
-    const auto might_fit = [&](const Entry& entry) {
-      return entry.shape->least_cores <= controller_.books.free_cores();
-    };
-    if (std::ranges::none_of(queue.heads(), might_fit)) return;
+    const bool is_long = queue.heads().size() > long_queue && controller_.left_queue.empty() &&
+                         controller_.availability.reservations().empty();
+    if (!is_long && std::ranges::none_of(queue.heads(), [&](const Entry& entry) { return might_fit(entry); })) return;
+    std::size_t in_lanes_without_head = queue.size();
     for (QueueWalk walk(queue); walk && controller_.books.free_cores() > 0;) {
       const Entry& entry = *walk;
       if (!controller_.is_live(entry)) {
@@ -149,7 +149,13 @@ public:
       if (booking && booking->when.from > controller_.now) {
         plan_->book(*booking, 1);
         heads_.push_back({entry.lane, std::move(*booking)});
+        in_lanes_without_head -= queue.in_lane(entry.lane);
+        if (is_long && in_lanes_without_head == 0) {
+          fill_gaps_after(entry);
+          break;
+        }
       } else if (booking && start(entry, *booking)) {
+        in_lanes_without_head -= is_head ? 1 : 0;
         walk.next_after_erasing();
         continue;
       }
@@ -160,6 +166,22 @@ public:
   }
 
 private:
+  static constexpr std::size_t long_queue = 200;
+
+  bool might_fit(const Entry& entry) const { return entry.shape->least_cores <= controller_.books.free_cores(); }
+
+  /// What the rest of the walk would do, once every lane has its reservation.
+  void fill_gaps_after(Entry entry) {
+    const auto fits = [&](const Entry& one) {
+      return might_fit(one) && (controller_.owners_matter(one) || plan_->earliest(one, controller_.now));
+    };
+    while (const Entry* next = controller_.queue.heads_by_shape().first_that_fits(entry, fits)) {
+      entry = *next;
+      if (!controller_.is_live(entry) || is_limited(entry)) continue;
+      if (auto booking = plan_->earliest(entry, controller_.now)) start(entry, *booking);
+    }
+  }
+
   struct Head {
     int lane = 0;
     Booking booking;
@@ -178,7 +200,7 @@ public:
   }
 
   void schedule() override {
-    if (!std::exchange(controller_.changed, false) && next_start_ > controller_.now) return;
+    if (!controller_.take_news() && next_start_ > controller_.now) return;
     plan_->advance();
     const bool started_over = start_over_if_disturbed();
     bool room_opened = follow_running_jobs();

@@ -1,3 +1,5 @@
+#include <random>
+
 #include <fmt/format.h>
 
 #include "tests/support/playing.hpp"
@@ -25,6 +27,15 @@ void verify_waves(const Run& run, int first, int tasks, int width, double start 
   for (int task = 0; task < tasks; ++task) {
     const int wave = task / width;
     QCOMPARE(run.history.attempts.at(first + task).start.value, start + 100.0 * wave);
+  }
+}
+
+void verify_same_schedule(const Run& run, const Run& twin) {
+  QCOMPARE(run.history.attempts.size(), twin.history.attempts.size());
+  for (std::size_t i = 0; i < run.history.attempts.size(); ++i) {
+    const Attempt& one = run.history.attempts[i];
+    const Attempt& other = twin.history.attempts[i];
+    QVERIFY(one.id == other.id && one.start == other.start && one.end == other.end && one.state == other.state);
   }
 }
 
@@ -90,17 +101,32 @@ private slots:
     QCOMPARE(run.history.attempts.at(2000).state, JobState::Cancelled);
   }
 
+  /// A reservation, here for after the last job, has EASY go through the whole queue instead of using its index.
+  void easy_finds_the_same_gaps_in_a_long_queue() {
+    std::mt19937 random(1);
+    std::string jobs;
+    for (int job = 0; job < 1500; ++job) {
+      const auto runtime = 10 + random() % 3000;
+      jobs +=
+          fmt::format("- {{at: {}s, sbatch: '-n {} -t 0:{} -p {} {}', runs: {}s}}\n", job * 20, 1 + random() % 12,
+                      runtime + random() % 3000, job % 3 == 0 ? "q" : "p", job % 50 == 0 ? "--array=1-9" : "", runtime);
+    }
+    const std::string events = "events:\n- {at: 0s, do: 'scancel -u nobody'}\n";
+    const Run indexed = play_on_16_cores(jobs + events, "easy");
+    const Run walked = play_on_16_cores(jobs + events +
+                                            "- {at: 0s, do: 'scontrol create reservation ReservationName=r "
+                                            "StartTime=now+900days Duration=1 Nodes=n1 Users=root'}\n",
+                                        "easy");
+    verify_same_schedule(indexed, walked);
+    QVERIFY(std::ranges::count(indexed.history.attempts, StartedBy::Backfill, &Attempt::started_by) > 300);
+  }
+
   /// An event that does nothing keeps every request in memory.
   void forgetting_ended_jobs_changes_nothing() {
     const std::string yaml = "platform: phoebe\nworkload: {jobs: 20000, load: 0.7}\n";
     const Run lean = play(scene_of(yaml));
     const Run whole = play(scene_of(yaml + "events:\n- {at: 0s, do: 'scancel -u nobody'}\n"));
-    QCOMPARE(lean.history.attempts.size(), whole.history.attempts.size());
-    for (std::size_t i = 0; i < lean.history.attempts.size(); ++i) {
-      const Attempt& one = lean.history.attempts[i];
-      const Attempt& other = whole.history.attempts[i];
-      QVERIFY(one.id == other.id && one.start == other.start && one.end == other.end && one.state == other.state);
-    }
+    verify_same_schedule(lean, whole);
   }
 };
 

@@ -352,6 +352,15 @@ private slots:
     }
   }
 
+  /// Most jobs then have no start within the window.
+  void skipping_passes_changes_nothing_with_a_short_window() {
+    for (unsigned seed = 0; seed < seeds / 2; ++seed) {
+      Scene scene = SceneMaker(seed).pool(Policy::Slurm);
+      scene.cluster.slurm.scheduler.bf_window = minute * (30 + 4 * seed);
+      QCOMPARE(schedule_of(play(scene)), schedule_of(play(scene, true)));
+    }
+  }
+
   void skipping_passes_changes_nothing_in_a_real_log() {
     SKIP_WITHOUT_TEST_DATA();
     const Scene scene = load_scene({.workload = (test_data() / "peers/kth.swf").string()});
