@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "model/commands/shell/shell.hpp"
+#include <functional>
+#include <array>
 
 using namespace twinrack;
 
@@ -15,13 +17,18 @@ namespace {
 constexpr double target_ms = 50;
 constexpr int sessions = 5;
 
-double milliseconds_for(Shell& shell, std::string_view line) {
+double milliseconds_of(const std::function<void()>& act) {
   std::this_thread::sleep_for(std::chrono::milliseconds(50));
   const auto start = std::chrono::steady_clock::now();
-  const Reply reply = shell.enter(line);
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  if (reply.status != 0) throw std::runtime_error(fmt::format("{}: {}", line, reply.text()));
-  return taken.count();
+  act();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+double milliseconds_for(Shell& shell, std::string_view line) {
+  return milliseconds_of([&] {
+    if (const Reply reply = shell.enter(line); reply.status != 0)
+      throw std::runtime_error(fmt::format("{}: {}", line, reply.text()));
+  });
 }
 
 /// By line, the median over several sessions.
@@ -40,6 +47,32 @@ std::vector<double> time_lines(const std::string& scene, Seconds moment, const s
   return medians;
 }
 
+/// The slowest of going back a minute, an hour and a day from the end of the week.
+double slowest_rewind() {
+  Shell shell({.scene = {.scene = "phoebe-week"}});
+  double slowest = 0;
+  for (const Seconds back : {minute, hour, day}) {
+    shell.move_to(week);
+    slowest = std::max(slowest, milliseconds_of([&] { shell.move_to(week - back); }));
+  }
+  return slowest;
+}
+
+/// Each should take about ten times as long with ten times the tasks.
+void time_long_queues() {
+  const std::vector<std::string> lines{"sbatch -a 1-$N --wrap 'sleep 60'", "squeue", "squeue -r", "sleep 1", "wait", "sacct", "cat slurm-*"};
+  std::vector<std::vector<double>> columns;
+  for (const int tasks : {10'000, 100'000}) {
+    Shell shell({.scene = {.settings = {"slurm.MaxArraySize=1000001"}}});
+    shell.enter(fmt::format("N={}", tasks));
+    columns.emplace_back();
+    for (const std::string& line : lines) columns.back().push_back(milliseconds_for(shell, line));
+  }
+  fmt::print("{:<34}{:>12}{:>14}\n", "ms, with N tasks", "10,000", "100,000");
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    fmt::print("{:<34}{:>12.1f}{:>14.1f}\n", lines[i], columns[0][i], columns[1][i]);
+}
+
 }  // namespace
 
 int main() try {
@@ -47,6 +80,7 @@ int main() try {
                                        "sbatch --array=1-100 hello.sh",
                                        "squeue",
                                        "squeue --start",
+"sbatch --test-only hello.sh",
                                        "sinfo",
                                        "scontrol show job $j",
                                        "sprio",
@@ -69,6 +103,10 @@ int main() try {
     fmt::print("{:<34}{:>12.1f}{:>14.1f}{:>14.1f}\n", lines[i], columns[0][i], columns[1][i], columns[2][i]);
     slowest = std::max({slowest, columns[0][i], columns[1][i], columns[2][i]});
   }
+  const double rewind = slowest_rewind();
+  slowest = std::max(slowest, rewind);
+  fmt::print("going back by up to a day takes {:.1f} ms\n", rewind);
+  time_long_queues();
   fmt::print("yardstick: `sleep 7d` on the week takes {:.0f} ms\n",
              time_lines("phoebe-week", {}, {"sleep 7d"}).front());
   fmt::print("slowest {:.1f} ms, target {}: {}\n", slowest, target_ms, slowest <= target_ms ? "met" : "MISSED");

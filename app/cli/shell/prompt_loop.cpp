@@ -10,6 +10,8 @@
 
 #include "app/cli/shell/line_editor.hpp"
 #include "app/cli/terminal.hpp"
+#include <algorithm>
+#include "model/formats/text_file.hpp"
 
 namespace twinrack::cli {
 namespace {
@@ -73,12 +75,18 @@ void answer_a_pipe(Shell& shell, const std::function<Reply(std::string_view)>& e
   for (int number = 1; !shell.is_over() && std::cin.peek() != EOF; ++number) {
     if (!std::cin.getline(buffer.data(), std::ssize(buffer)))
       throw InputError({Symbol("standard input"), number}, "this line is over 1 MB long; give the commands as text");
-    const std::string_view line(buffer.data(), std::cin.gcount() - (std::cin.eof() ? 0 : 1));
-    const Reply reply = enter(line.starts_with("\ufeff") ? line.substr(3) : line);
-    print_reply(reply, false);
-    if (reply.edit) print_diagnostic("an editor needs a terminal; from a pipe, write `cat > FILE <<EOF`\n");
+    std::string lines(buffer.data(), std::cin.gcount() - (std::cin.eof() ? 0 : 1));
+    if (lines.starts_with("\ufeff")) lines.erase(0, 3);
+    // The line ends of Windows and of old Macs.
+    if (!lines.ends_with('\r')) lines += '\n';
+    std::ranges::replace(lines, '\r', '\n');
+    for_each_line(lines, [&](std::string_view line, int /*number*/) {
+      const Reply reply = enter(line);
+      print_reply(reply, false);
+      if (reply.edit) print_diagnostic("an editor needs a terminal; from a pipe, write `cat > FILE <<EOF`\n");
+    });
   }
-  if (shell.prompt() != "> ") return;
+if (shell.prompt() != "> ") return;
   throw InputError({},
                    "the input ends inside a quote, a loop or a here-document, so its last lines were not carried out");
 }

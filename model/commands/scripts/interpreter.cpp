@@ -10,6 +10,7 @@
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 #include "model/commands/scripts/filters.hpp"
+#include <cmath>
 
 namespace twinrack {
 namespace {
@@ -58,9 +59,10 @@ void Interpreter::spend(std::size_t effort) {
   effort_ += effort;
   if (effort_ <= most_effort_) return;
   effort_ = 0;
+  const auto roughly = [](std::size_t amount) { return std::stod(fmt::format("{:.1e}", static_cast<double>(amount))); };
   throw Overrun(fmt::format("twinrack stops here: this line or script may run about {}, or make {} of text",
-                            counted(static_cast<long long>(most_effort_ / effort_of_a_command), "command"),
-                            format_amount(static_cast<double>(most_effort_), "B")));
+                            counted(std::llround(roughly(most_effort_ / effort_of_a_command)), "command"),
+                            format_amount(roughly(most_effort_), "B")));
 }
 
 void Interpreter::write(const Sink& sink, std::string_view text) {

@@ -23,7 +23,7 @@ Performer::Performer(const ScriptReading& reading, const Allocation& allocation,
       allocation_(allocation) {
   // An array's tasks share an allowance.
   constexpr std::size_t least_effort = usual_effort / 1'000;
-  most_effort_ = std::clamp(8 * usual_effort / script_.copies, least_effort, usual_effort);
+  most_effort_ = std::clamp(4 * usual_effort / script_.copies, least_effort, usual_effort);
   export_all(script_.environment);
   export_all(allocation.variables());
   for (Share share : allocation.shares) {

@@ -149,9 +149,11 @@ int Terminal::dos2unix(const Words& words) {
     if (!script) return refuse(fmt::format("dos2unix: {}: No such file or directory", name));
     const std::string_view mark = "\ufeff";
     const std::string own = name.starts_with('/') && !has_file(name) ? script->name : name;
-    write_file(own, boost::replace_all_copy(script->bytes.substr(script->bytes.starts_with(mark) ? mark.size() : 0),
-                                            "\r\n", "\n"));
-    complain(fmt::format("dos2unix: converting file {} to Unix format...", own));
+    std::string text = script->bytes.substr(script->bytes.starts_with(mark) ? mark.size() : 0);
+    boost::replace_all(text, "\r\n", "\n");
+    std::ranges::replace(text, '\r', '\n');
+    write_file(own, std::move(text));
+complain(fmt::format("dos2unix: converting file {} to Unix format...", own));
   }
   return 0;
 }

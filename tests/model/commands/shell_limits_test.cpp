@@ -70,7 +70,7 @@ private Q_SLOTS:
              {"echo a | grep -E $(printf '(%.0s' {1..9999})", "too big"},
              {"squeue -o $(printf '%%999i%.0s' {1..9999})", "at most 1,000 fields"},
              {"sbatch -a 1-99 hello.sh; sacct -P --delimiter=$x -o all", "the table is too long"},
-             {"sbatch -a 1-1000 --wrap 'seq 400000'; wait; cat slurm-1_7.out", "may run about 400 commands"},
+             {"sbatch -a 1-1000 --wrap 'seq 400000'; wait; cat slurm-1_7.out", "may run about 200 commands"},
              {"touch $x", "File name too long"}})
       QTest::newRow(line) << line << answer;
   }
@@ -80,7 +80,7 @@ private Q_SLOTS:
     QFETCH(const QString, answer);
     say("x=a; for i in {1..16}; do x=$x$x; done");
     QVERIFY(say(line.toStdString()).find(answer.toStdString()) != std::string::npos);
-    QCOMPARE(say("srun -p cpu_int -t 1 echo fine | tail -1").ends_with("fine\n"), true);
+    QVERIFY(say("srun -p cpu_int -t 1 echo fine").ends_with("fine\n"));
   }
 
   void much_is_taken() {

@@ -267,6 +267,17 @@ private Q_SLOTS:
              "hint: the script was saved with Windows line ends; `dos2unix first.sh` mends it\n");
   }
 
+  void other_line_ends_are_read_or_named() {
+    for (const char* end : {"\r\n", "\r"}) {
+      const std::string typed = fmt::format("cat > a <<END{0}one{0}{0}END{0}cat a{0}", end);
+      QCOMPARE(test::run_twinrack(scratch_.path(), {"shell"}, typed).out, "one\n\n");
+    }
+    shell_->write_file("mac.sh", "#!/bin/sh\r#SBATCH -n 3\rtrue\r");
+    VERIFY_CONTAINS(say("sbatch mac.sh"), "`dos2unix mac.sh` mends it");
+    say("dos2unix mac.sh; sbatch mac.sh");
+    QCOMPARE(last().tres.cpus, 3);
+  }
+
   void a_real_script_wins_over_the_scenes_but_not_in_a_lesson() {
     scratch_.write("hello.sh", "#!/bin/sh\necho mine\n");
     scratch_.write("notes.txt", "private\n");
