@@ -1,14 +1,14 @@
 // Times each answer of the terminal, with a pause between commands as short as a person's quickest. The yardstick is
 // the time in which the same terminal simulates the whole of the default week.
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <functional>
 #include <thread>
 
 #include <fmt/format.h>
 
 #include "model/commands/shell/shell.hpp"
-#include <functional>
-#include <array>
 
 using namespace twinrack;
 
@@ -60,7 +60,8 @@ double slowest_rewind() {
 
 /// Each should take about ten times as long with ten times the tasks.
 void time_long_queues() {
-  const std::vector<std::string> lines{"sbatch -a 1-$N --wrap 'sleep 60'", "squeue", "squeue -r", "sleep 1", "wait", "sacct", "cat slurm-*"};
+  const std::vector<std::string> lines{
+      "sbatch -a 1-$N --wrap 'sleep 60'", "squeue", "squeue -r", "sleep 1", "wait", "sacct", "cat slurm-*"};
   std::vector<std::vector<double>> columns;
   for (const int tasks : {10'000, 100'000}) {
     Shell shell({.scene = {.settings = {"slurm.MaxArraySize=1000001"}}});
@@ -80,7 +81,7 @@ int main() try {
                                        "sbatch --array=1-100 hello.sh",
                                        "squeue",
                                        "squeue --start",
-"sbatch --test-only hello.sh",
+                                       "sbatch --test-only hello.sh",
                                        "sinfo",
                                        "scontrol show job $j",
                                        "sprio",

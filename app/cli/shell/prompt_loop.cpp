@@ -1,5 +1,6 @@
 #include "app/cli/shell/prompt_loop.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -10,7 +11,6 @@
 
 #include "app/cli/shell/line_editor.hpp"
 #include "app/cli/terminal.hpp"
-#include <algorithm>
 #include "model/formats/text_file.hpp"
 
 namespace twinrack::cli {
@@ -86,7 +86,7 @@ void answer_a_pipe(Shell& shell, const std::function<Reply(std::string_view)>& e
       if (reply.edit) print_diagnostic("an editor needs a terminal; from a pipe, write `cat > FILE <<EOF`\n");
     });
   }
-if (shell.prompt() != "> ") return;
+  if (shell.prompt() != "> ") return;
   throw InputError({},
                    "the input ends inside a quote, a loop or a here-document, so its last lines were not carried out");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <utility>
 
 #include <boost/scope_exit.hpp>
@@ -10,7 +11,6 @@
 #include "model/base/quantity_text.hpp"
 #include "model/base/text.hpp"
 #include "model/commands/scripts/filters.hpp"
-#include <cmath>
 
 namespace twinrack {
 namespace {

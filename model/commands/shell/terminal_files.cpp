@@ -153,7 +153,7 @@ int Terminal::dos2unix(const Words& words) {
     boost::replace_all(text, "\r\n", "\n");
     std::ranges::replace(text, '\r', '\n');
     write_file(own, std::move(text));
-complain(fmt::format("dos2unix: converting file {} to Unix format...", own));
+    complain(fmt::format("dos2unix: converting file {} to Unix format...", own));
   }
   return 0;
 }

@@ -100,8 +100,10 @@ int Terminal::submit_batch(const Words& words) {
     if (words.size() == 1 && input_.empty()) hint("name a script, or give a command with --wrap");
     return 1;
   }
-  if (!job.script.name.empty() && job.script.text.find('\r') != std::string::npos && job.script.text.find('\n') == std::string::npos)
-    hint(fmt::format("with its old Mac line ends, the script is all one comment; `dos2unix {}` mends it", job.script.name));
+  if (!job.script.name.empty() && job.script.text.find('\r') != std::string::npos &&
+      job.script.text.find('\n') == std::string::npos)
+    hint(fmt::format("with its old Mac line ends, the script is all one comment; `dos2unix {}` mends it",
+                     job.script.name));
   const JobId id = job.submission.job.id;
   if (!job.option("quiet"))
     print(fmt::format("{}{}\n", job.option("parsable") ? "" : "Submitted batch job ", id.number));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "model/base/quantity_text.hpp"
@@ -59,6 +60,13 @@ bool shows_several_users(const Table& table) {
 }
 
 }  // namespace
+
+std::string Observer::ask(Query query, std::string_view value, std::string_view mark) const {
+  std::string answer = ask_(command_of(query, value), query_environment(mark));
+  // What has gone through a terminal, as with a site's wrapper round ssh.
+  if (answer.ends_with("\r\n")) boost::replace_all(answer, "\r\n", "\n");
+  return answer;
+}
 
 Observation Observer::observe() {
   // If this fails, jobs may come and go unseen until the next time, so their history is then read at once.

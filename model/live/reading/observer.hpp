@@ -33,9 +33,7 @@ public:
   Observation observe();
 
 private:
-  std::string ask(Query query, std::string_view value = "", std::string_view mark = "") const {
-    return ask_(command_of(query, value), query_environment(mark));
-  }
+  std::string ask(Query query, std::string_view value = "", std::string_view mark = "") const;
   Observation read_controller(const std::string& config);
   void read_accounting(const std::string& cluster, const Observation& observation);
   void read_history(const Observation& observation);

@@ -259,6 +259,12 @@ jobs:
     QVERIFY(std::ranges::equal(saved.history.attempts, own.history.attempts, {}, &Attempt::start, &Attempt::start));
   }
 
+  void answersMayHaveATerminalsLineEnds() {
+    RecordedCluster cluster;
+    for (auto& [query, answer] : cluster.answers) boost::replace_all(answer, "\n", "\r\n");
+    QCOMPARE(snapshot_yaml(look_at(cluster).snapshot()), snapshot_yaml(look_at({}).snapshot()));
+  }
+
   void freeTextCannotPassForAJob() {
     const auto record = [](int id, int uid, const std::string& name, const std::string& mark,
                            const std::string& comment) {
