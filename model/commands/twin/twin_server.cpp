@@ -113,10 +113,13 @@ private:
     return state <= JobState::Suspended && !playout_->programs().awaits_typing(job);
   }
 
+  /// False if it takes longer than a scene may last.
   bool await(std::int64_t id) {
+    // Nodes go on failing up to any moment that is given, even when nothing else can happen.
+    const Seconds until = playout_->scene().workload.demand.node_mtbf == never ? longest_scene : never;
     for (const JobIndex job : playout_->scheduler().controller().dependencies.with_id({id})) {
       while (is_under_way(job)) {
-        if (!play_next(never) || playout_->now() >= longest_scene) return false;
+        if (!play_next(until) || playout_->now() >= longest_scene) return false;
       }
     }
     return true;
