@@ -99,6 +99,7 @@ Filtered substitute_in_lines(const Words& words, const FilterHost& host) {
   Filtered result{.file = in_place ? given.operands.back() : ""};
   for (const std::string_view line : input.lines)
     result.text += pattern.replaced_in(line, parts[1], !parts[2].empty()) + '\n';
+  if (!input.text.empty() && !input.text.ends_with('\n')) result.text.pop_back();
   return result;
 }
 

@@ -131,7 +131,11 @@ private Q_SLOTS:
     terminal.write("sleep 30000d\n");
     std::vector<std::string> workers;
     // The spare, the worker and some of its checkpoints.
-    QTRY_VERIFY_WITH_TIMEOUT((workers = descendants_of(std::to_string(terminal.processId()))).size() > 4, 120'000);
+    const auto has_forked = [&] {
+      workers = descendants_of(std::to_string(terminal.processId()));
+      return workers.size() > 4;
+    };
+    QTRY_VERIFY_WITH_TIMEOUT(has_forked(), 120'000);
     terminal.kill();
     terminal.waitForFinished();
     const auto is_alive = [](const std::string& id) { return !test::contents("/proc/" + id + "/cmdline").empty(); };
