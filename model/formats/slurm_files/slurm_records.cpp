@@ -27,7 +27,8 @@ struct NodeSets {
   /// A short file can name a long list many times.
   std::string_view use(std::string_view list, Location where) {
     constexpr std::size_t most_mb = 32;
-    if ((bytes_used += list.size()) > most_mb << 20U)
+    bytes_used += list.size();
+    if (bytes_used > most_mb << 20U)
       throw InputError(where, fmt::format("written out, the NodeSets are past the limit of {} MB", most_mb));
     return list;
   }
