@@ -73,7 +73,7 @@ Rows rows_of_studies(const Scratch& scratch, int jobs) {
   const std::string scene = scratch.write("scene.yaml", keys);
   const std::string study = scratch.write("study.yaml", keys + R"(replicas: 2
 vary: {nodes.n.count: [22, 24]}
-targets: [mean wait under 1 d]
+targets: [mean wait under 1 h]
 prices: {items: {node: {nodes: n, price: 1, most: 1}}}
 )");
   const std::string log = write_large_log(scratch.path("log.swf"), jobs);
