@@ -53,6 +53,7 @@ private:
           nodes.push_back(*node);
         } else {
           shape_.refusal = fmt::format("Invalid node name specified: there is no node {}", name);
+          break;
         }
       }
     } catch (const InputError& error) {
