@@ -64,7 +64,8 @@ public:
     return *this;
   }
   NodeSet& operator-=(const NodeSet& other) {
-    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= ~other.words_[i];
+#pragma GCC unroll 4
+    for (std::size_t i = 0, count = words_.size(); i < count; ++i) words_[i] &= ~other.words_[i];
     return *this;
   }
   bool has_node_in_but_not(const NodeSet& in, const NodeSet& not_in) const {

@@ -56,7 +56,7 @@ public:
   void update(Key from, Key to, Change change) {
     from = std::max(from, steps_.front().from);
     if (to <= from) return;
-    const std::size_t first = split(index_at(from), from);
+    const std::size_t first = cut_out(index_at(from), from, to);
     std::size_t end = first;
     do {
       if (end + 1 == steps_.size() || to < steps_[end + 1].from) split(end, to);
@@ -80,6 +80,15 @@ public:
   }
 
 private:
+  /// Splits at `from`, and at `to` as well if that lies in the same step: the later steps then move only once.
+  std::size_t cut_out(std::size_t index, Key from, Key to) {
+    if (steps_[index].from == from || (index + 1 < steps_.size() && steps_[index + 1].from <= to))
+      return split(index, from);
+    steps_.insert(steps_.begin() + static_cast<std::ptrdiff_t>(index + 1), 2, Step{to, steps_[index].value});
+    steps_[index + 1].from = from;
+    return index + 1;
+  }
+
   std::size_t split(std::size_t index, Key key) {
     if (steps_[index].from == key) return index;
     steps_.insert(steps_.begin() + static_cast<std::ptrdiff_t>(index + 1), Step{key, steps_[index].value});

@@ -115,12 +115,23 @@ std::size_t Forecast::ends_needed(Outlook& outlook, const Shape& shape, const No
   return most;
 }
 
+std::size_t Forecast::first_on(Outlook& outlook, const Shape& shape, const NodeSet& nodes, std::size_t most) {
+  std::size_t job = 0;
+  // Where every end brings its cores, the gains tell it sooner than the shares do.
+  if (outlook.modes.empty() && shape.least_room == NodeRoom{}) {
+    const Gains& gains = gains_for(outlook, shape);
+    std::int64_t cores = 0;
+    gains.gather(nodes, 1, std::min(most, gains.ends()), job, cores);
+    if (cores > 0) return job - 1;
+  }
+  while (job < most && !is_on(job, nodes)) ++job;
+  return job;
+}
+
 /// Slurm does not try after each job's end. It takes them in batches, each spanning twice the time of the one before,
 /// so a job far back in time is planned later than it need be. That leaves wider gaps for backfill, and is kept here.
 /// A batch ends with a job on the nodes, if the next job to end anywhere does so past the span.
-std::size_t Forecast::end_of_batch(std::size_t job, const NodeSet& nodes) const {
-  std::size_t first = 0;
-  while (!is_on(first, nodes)) ++first;
+std::size_t Forecast::end_of_batch(std::size_t job, std::size_t first, const NodeSet& nodes) const {
   std::size_t after_previous = job;
   while (after_previous > first && !is_on(after_previous - 1, nodes)) --after_previous;
 
@@ -155,9 +166,10 @@ Seconds Forecast::earliest(const Entry& entry, const NodeSet& nodes, Seconds lat
            (&outlook != &plain && selector.select(shape, books_after(outlook, count), nodes, placement));
   };
   if (ended == 0 && fits_after(ended++)) return controller_.now;
-  for (; ended <= possible; ++ended) {
+  const std::size_t first = first_on(outlook, shape, nodes, possible);
+  for (ended = std::max(ended, first + 1); ended <= possible; ++ended) {
     if (!is_on(ended - 1, nodes)) continue;
-    ended = end_of_batch(ended - 1, nodes) + 1;
+    ended = end_of_batch(ended - 1, first, nodes) + 1;
     if (ended <= possible && fits_after(ended)) return std::max(ends_[ended - 1], controller_.now + Seconds{1});
   }
   return never;

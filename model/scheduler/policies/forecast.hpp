@@ -63,8 +63,10 @@ private:
   static Gains& gains_for(Outlook& outlook, const Shape& shape);
   /// How many jobs, up to `most`, must end until the shape has its cores on the nodes. They are in `free_cores_`.
   std::size_t ends_needed(Outlook& outlook, const Shape& shape, const NodeSet& nodes, std::size_t most);
-  /// The last job of the batch that holds `job`. Both are on the nodes.
-  std::size_t end_of_batch(std::size_t job, const NodeSet& nodes) const;
+  /// The first job that is on the nodes, or `most`.
+  std::size_t first_on(Outlook& outlook, const Shape& shape, const NodeSet& nodes, std::size_t most);
+  /// The last job of the batch that holds `job`. Both are on the nodes, and `first` is the first that is.
+  std::size_t end_of_batch(std::size_t job, std::size_t first, const NodeSet& nodes) const;
   bool is_on(std::size_t job, const NodeSet& nodes) const {
     return lies_on(controller_.shares_of(running_[job]), nodes);
   }
