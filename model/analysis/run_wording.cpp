@@ -39,6 +39,7 @@ std::string period_text(const Run& run, Period period) {
 
 std::vector<std::string> notes_of(const Run& run) {
   std::vector<std::string> notes;
+  notes.reserve(run.left_out.size() + run.history.refused_commands.size() + run.notes.size());
   for (const LeftOut& jobs : run.left_out)
     notes.push_back(fmt::format("{} left out: {}", counted(jobs.count, "job"), jobs.cause));
   notes.insert(notes.end(), run.history.refused_commands.begin(), run.history.refused_commands.end());

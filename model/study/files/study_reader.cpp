@@ -192,7 +192,8 @@ private:
   }
 
   void multiply_variants(std::size_t by, const Field& cause) {
-    if ((variants_ *= by) > most_variants) cause.fail(too_many_variants());
+    variants_ *= by;
+    if (variants_ > most_variants) cause.fail(too_many_variants());
   }
 
   void read_axes() {
